@@ -1,0 +1,80 @@
+import { deviceInfoSchema } from './device.ts';
+import { diagnosticSchema, outcomeSchema, type RunFailure } from './diagnostics.ts';
+import { expectationReportSchema } from './launch/expect.ts';
+import { launchSchema } from './launch/schema.ts';
+import { scalarTypeSchema } from './scalar.ts';
+import { kernelSchema } from './signature.ts';
+import { z } from './zod.ts';
+
+const ms = z.number().nonnegative();
+const count = z.int().nonnegative();
+
+const stepTimingSchema = z.object({
+  path: z.string(),
+  kernel: z.string(),
+  /** The geometry of the step's first launch; `threads` is null where the driver chose it. */
+  global: z.array(count),
+  threads: z.array(count).nullable(),
+  launches: count,
+  ms,
+});
+export type StepTiming = z.infer<typeof stepTimingSchema>;
+
+const measurementSchema = z.object({
+  warmUps: count,
+  /** The kernel time of each timed run, in the order they ran. */
+  samplesMs: z.array(ms),
+  medianMs: ms,
+  minMs: ms,
+  maxMs: ms,
+  lowerQuartileMs: ms,
+  upperQuartileMs: ms,
+});
+export type Measurement = z.infer<typeof measurementSchema>;
+
+const phaseSchema = z.enum(['compile', 'upload', 'run', 'download', 'measure']);
+export type Phase = z.infer<typeof phaseSchema>;
+
+/** Everything a run reports, in order. The last event is always `done`. */
+export const runEventSchema = z.discriminatedUnion('type', [
+  /** Position 1 is next in line. */
+  z.object({ type: z.literal('queued'), position: count }),
+  z.object({ type: z.literal('started'), device: deviceInfoSchema.nullable() }),
+  z.object({ type: z.literal('phase'), phase: phaseSchema }),
+  z.object({ type: z.literal('diagnostic'), diagnostic: diagnosticSchema }),
+  z.object({ type: z.literal('compiled'), kernels: z.array(kernelSchema) }),
+  z.object({ type: z.literal('inferred'), launch: launchSchema }),
+  z.object({ type: z.literal('output'), stream: z.enum(['stdout', 'stderr']), text: z.string() }),
+  /** A step's totals so far; a later event for the same path replaces it. */
+  z.object({ type: z.literal('step'), step: stepTimingSchema }),
+  z.object({
+    type: z.literal('timing'),
+    name: z.enum(['compileMs', 'uploadMs', 'kernelMs', 'downloadMs']),
+    ms,
+  }),
+  /** Announces a buffer. `byteLength` bytes of it follow in `chunk` events. */
+  z.object({
+    type: z.literal('buffer'),
+    name: z.string(),
+    elementType: scalarTypeSchema,
+    shape: z.array(count),
+    byteLength: count,
+  }),
+  z.object({
+    type: z.literal('chunk'),
+    name: z.string(),
+    offset: count,
+    bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
+  }),
+  z.object({ type: z.literal('expectation'), report: expectationReportSchema }),
+  z.object({ type: z.literal('measured'), measurement: measurementSchema }),
+  z.object({ type: z.literal('done'), outcome: outcomeSchema, totalMs: ms }),
+]);
+export type RunEvent = z.infer<typeof runEventSchema>;
+
+export function failureEvents(failure: RunFailure, totalMs: number): RunEvent[] {
+  return [
+    ...failure.diagnostics.map((diagnostic): RunEvent => ({ type: 'diagnostic', diagnostic })),
+    { type: 'done', outcome: failure.outcome, totalMs },
+  ];
+}

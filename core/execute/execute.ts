@@ -1,0 +1,111 @@
+import type { Compiler, Device, DeviceInfo } from '../device.ts';
+import { diagnostic, failure, RunFailure, type Outcome, type Warn } from '../diagnostics.ts';
+import { failureEvents, type RunEvent } from '../events.ts';
+import type { Job } from '../job.ts';
+import { checkMemory, planBuffers } from '../launch/buffers.ts';
+import { inferLaunch } from '../launch/infer.ts';
+import { kernelSteps, type Launch } from '../launch/schema.ts';
+import { evaluateDefines, launchScope } from '../launch/scope.ts';
+import { scheduleSteps } from '../launch/steps.ts';
+import type { Kernel } from '../signature.ts';
+import type { Language } from '../source/language.ts';
+import { listNames, messageOf } from '../wording.ts';
+import { compileAndExplain } from './compile.ts';
+import { planSymbols, runPlan, type Plan } from './run.ts';
+
+/** A compiler with no device behind it. The launch is still checked; then `cannotRun` ends the run. */
+export interface CompilerOnly extends Compiler {
+  cannotRun: RunFailure;
+}
+
+/** Runs a job on a device. Never throws: whatever happens, the last event is `done`. */
+export async function* execute(target: Device | CompilerOnly, job: Job): AsyncGenerator<RunEvent> {
+  const startedAt = performance.now();
+  const device = 'cannotRun' in target ? undefined : target;
+  const warnings = new Warnings();
+  let ending: Outcome | RunFailure;
+  try {
+    const plan = yield* compileAndPlan(target, device?.info, job, warnings.warn);
+    yield* warnings.drain();
+    if (!plan) ending = 'ok';
+    else if ('cannotRun' in target) ending = target.cannotRun;
+    else ending = yield* runPlan(target, plan, job);
+  } catch (error) {
+    ending =
+      error instanceof RunFailure ? error : failure('host-error', 'internal', messageOf(error));
+  } finally {
+    device?.release();
+  }
+  yield* warnings.drain();
+  const totalMs = performance.now() - startedAt;
+  if (ending instanceof RunFailure) yield* failureEvents(ending, totalMs);
+  else yield { type: 'done', outcome: ending, totalMs };
+}
+
+async function* compileAndPlan(
+  compiler: Compiler,
+  device: DeviceInfo | undefined,
+  job: Job,
+  warn: Warn,
+): AsyncGenerator<RunEvent, Plan | undefined> {
+  const { files, flags, limits, language } = job;
+  yield { type: 'phase', phase: 'compile' };
+  const given = job.launch ?? { steps: [] };
+  const defines = evaluateDefines(given, launchScope(given, limits, warn));
+  const kernelNames = [...new Set(kernelSteps(given.steps).map((step) => step.kernel))];
+
+  const startedAt = performance.now();
+  const build = { files, flags, defines, kernelNames };
+  const { kernels, diagnostics } = await compileAndExplain(compiler, build, device);
+  yield { type: 'timing', name: 'compileMs', ms: performance.now() - startedAt };
+  for (const entry of diagnostics) yield { type: 'diagnostic', diagnostic: entry };
+  yield { type: 'compiled', kernels };
+  if (job.compileOnly) return undefined;
+
+  yield { type: 'phase', phase: 'upload' };
+  const launch = job.launch ?? (yield* infer(kernels, job));
+  const scope = launchScope(launch, limits, warn);
+  for (const name of scope.constantNames) scope.constant(name);
+  const buffers = planBuffers(launch, scope);
+  checkMemory(buffers, limits, device);
+  const schedule = scheduleSteps(launch.steps, { scope, buffers, kernels, language, device, warn });
+  return { buffers, schedule, symbols: planSymbols(launch, buffers, language) };
+}
+
+const HOW_TO_DECLARE: Record<Language, string> = {
+  cuda: 'Mark a function __global__. For a template, name an instance in the launch, such as matmul<32>.',
+  opencl: 'Mark a function __kernel.',
+  wgsl: 'Mark a function @compute @workgroup_size(…).',
+};
+
+function* infer(kernels: readonly Kernel[], job: Job): Generator<RunEvent, Launch> {
+  const [kernel, ...others] = kernels;
+  if (!kernel) {
+    const message = `There is no kernel to run. ${HOW_TO_DECLARE[job.language]}`;
+    throw failure('launch-error', 'no-kernel', message);
+  }
+  const launch = inferLaunch(kernel, job.files);
+  yield { type: 'inferred', launch };
+  const rest = listNames(others.map((other) => other.name));
+  const skipped = rest ? ` It does not run ${rest}.` : '';
+  const message = `No launch was given, so one was inferred from the signature of ${kernel.name}.${skipped}`;
+  yield { type: 'diagnostic', diagnostic: diagnostic('note', 'inferred-launch', message) };
+  return launch;
+}
+
+/** Launch warnings, each reported once however often a loop repeats it. */
+class Warnings {
+  private readonly seen = new Set<string>();
+  private readonly pending: RunEvent[] = [];
+
+  readonly warn: Warn = (field, code, message) => {
+    if (this.seen.has(field + code)) return;
+    this.seen.add(field + code);
+    const warning = diagnostic('warning', code, `${field}: ${message}`, { field });
+    this.pending.push({ type: 'diagnostic', diagnostic: warning });
+  };
+
+  drain(): RunEvent[] {
+    return this.pending.splice(0);
+  }
+}

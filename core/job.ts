@@ -1,0 +1,63 @@
+import { failure } from './diagnostics.ts';
+import { checkFlags } from './flags.ts';
+import { parseLaunch, refuseDataFiles, type Launch } from './launch/schema.ts';
+import type { Limits } from './limits.ts';
+import type { RunRequest } from './playground.ts';
+import { readSources, type SourceFile } from './source/files.ts';
+import { refuseHostIncludes } from './source/includes.ts';
+import { extensionOf, hasHostMain, languageOfFile, type Language } from './source/language.ts';
+
+/** A request that has passed every check that needs no compiler. */
+export interface Job {
+  language: Language;
+  files: SourceFile[];
+  flags: string[];
+  launch?: Launch | undefined;
+  compileOnly: boolean;
+  repeat: number;
+  maxValues?: number | undefined;
+  limits: Limits;
+}
+
+const KERNELS_ONLY = 'This version runs kernels in .cu, .cl and .wgsl files.';
+
+/** Throws a `RunFailure` for anything that cannot run. */
+export function prepareJob(request: RunRequest, limits: Limits): Job {
+  if (request.check || request.profile) {
+    const message = `${request.check ? 'Check' : 'Profile'} needs the simulator, which this version does not have.`;
+    throw failure('unsupported', 'no-simulator', message);
+  }
+  const launch = request.launch == null ? undefined : parseLaunch(request.launch);
+  if (launch) refuseDataFiles(launch);
+
+  const files = readSources(request.files, limits);
+  const language = languageOf(files);
+  if (language !== 'wgsl') refuseHostIncludes(files);
+  if (request.argv?.length || request.stdin) {
+    const message = 'Only a program with a main() takes arguments or stdin; a kernel has a launch.';
+    throw failure('unsupported', 'program-input', message);
+  }
+  return {
+    language,
+    files,
+    flags: checkFlags(request.flags ?? [], language),
+    launch,
+    compileOnly: request.compileOnly ?? false,
+    repeat: request.repeat ?? 0,
+    maxValues: request.maxValues,
+    limits: { ...limits, runSeconds: Math.min(limits.runSeconds, request.timeout ?? Infinity) },
+  };
+}
+
+function languageOf(files: readonly SourceFile[]): Language {
+  const program = files.find(hasHostMain);
+  if (program) {
+    const message = `${program.name} has a main(), and this version cannot run whole programs. Keep the kernel and delete the host code: the launch takes its place.`;
+    throw failure('unsupported', 'host-program', message, { file: program.name });
+  }
+  const { name } = files[0]!;
+  const language = languageOfFile(name);
+  if (language) return language;
+  const kind = extensionOf(name) ? `a ${extensionOf(name)} file` : 'a file with no extension';
+  throw failure('unsupported', 'file-type', `${name} is ${kind}. ${KERNELS_ONLY}`, { file: name });
+}

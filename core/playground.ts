@@ -1,0 +1,89 @@
+import { z } from './zod.ts';
+
+/** Why `name` cannot name a file in a playground, or undefined if it can. */
+export function fileNameProblem(name: string): string | undefined {
+  const parts = name.split('/');
+  if (name === '') return 'a file name cannot be empty';
+  if (name.length > 200) return 'a file name can have at most 200 characters';
+  if (parts.includes('..')) return `"${name}" leaves the playground's folder through ".."`;
+  if (name.startsWith('/')) return `"${name}" is an absolute path; use a relative one`;
+  if (parts.some((part) => part === '' || part === '.')) {
+    return `"${name}" has an empty or "." folder in it`;
+  }
+  if (parts.some((part) => new TextEncoder().encode(part).length > 255)) {
+    return `"${name}" is too long for a file system`;
+  }
+  // Names are written into #include lines, which have no escapes.
+  if (/[\p{Cc}\p{Cs}"\\]/u.test(name)) {
+    return `${JSON.stringify(name)} has a quote, a backslash or a control character in it`;
+  }
+  return undefined;
+}
+
+/** The first name that repeats another, or that uses another file as its folder. */
+export function clashingName(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  const repeated = names.find((name) => seen.size === seen.add(name).size);
+  return (
+    repeated ??
+    names.find((name) =>
+      [...name.matchAll(/\//g)].some((slash) => seen.has(name.slice(0, slash.index))),
+    )
+  );
+}
+
+const fileSchema = z
+  .object({
+    name: z.string().superRefine((name, context) => {
+      const problem = fileNameProblem(name);
+      if (problem) context.addIssue({ code: 'custom', message: problem });
+    }),
+    text: z.string().optional(),
+    base64: z
+      .string()
+      .refine(
+        (text) => text.length % 4 !== 1 && !/[^A-Za-z0-9+/]/.test(text.replace(/={1,2}$/, '')),
+        'this is not base64',
+      )
+      .optional(),
+  })
+  .refine((file) => (file.text === undefined) !== (file.base64 === undefined), {
+    message: 'give either text or base64',
+  });
+export type PlaygroundFile = z.infer<typeof fileSchema>;
+
+export const playgroundSchema = z.object({
+  files: z
+    .array(fileSchema)
+    .min(1, 'a playground needs at least one file')
+    .superRefine((files, context) => {
+      const name = clashingName(files.map((file) => file.name));
+      if (name)
+        context.addIssue({ code: 'custom', message: `"${name}" clashes with another file` });
+    }),
+  /** Checked when the run starts, so that a mistake in it is an outcome and not a refusal. */
+  launch: z.unknown().optional(),
+  flags: z.array(z.string().max(1000)).max(100).optional(),
+  argv: z.array(z.string()).optional(),
+  stdin: z.string().optional(),
+  title: z.string().optional(),
+  notes: z.string().optional(),
+});
+export type Playground = z.infer<typeof playgroundSchema>;
+
+export const MAX_REPEATS = 1000;
+
+export const runRequestSchema = playgroundSchema.extend({
+  device: z.string().max(200).optional(),
+  check: z.boolean().optional(),
+  profile: z.boolean().optional(),
+  /** Stop after compiling, with the kernels' signatures. */
+  compileOnly: z.boolean().optional(),
+  /** Time this many further runs after a warm-up. */
+  repeat: z.int().min(1).max(MAX_REPEATS).optional(),
+  /** Send at most this many values of each buffer. */
+  maxValues: z.int().nonnegative().optional(),
+  /** Seconds to run; it can only lower the server's limit. */
+  timeout: z.number().positive().optional(),
+});
+export type RunRequest = z.infer<typeof runRequestSchema>;

@@ -1,0 +1,164 @@
+import type { DeviceInfo } from './device.ts';
+import type { Diagnostic, Outcome } from './diagnostics.ts';
+import type { Measurement, Phase, RunEvent, StepTiming } from './events.ts';
+import type { ExpectationReport } from './launch/expect.ts';
+import type { Launch } from './launch/schema.ts';
+import { elementCount, toJsonValue, viewAs, type ScalarType } from './scalar.ts';
+import type { Kernel } from './signature.ts';
+
+export const MAX_JSON_VALUES = 1_000_000;
+
+export interface BufferContents {
+  name: string;
+  type: ScalarType;
+  shape: number[];
+  /** Shorter than the shape when the request set `maxValues`. */
+  bytes: Uint8Array;
+}
+
+export interface Timings {
+  compileMs: number;
+  uploadMs: number;
+  kernelMs: number;
+  downloadMs: number;
+  totalMs: number;
+}
+
+/** What a run's events add up to. Lists are replaced, never changed, so a view can watch them. */
+export class RunRecord {
+  outcome: Outcome | undefined;
+  queuePosition: number | undefined;
+  phase: Phase | undefined;
+  device: DeviceInfo | null = null;
+  stdout = '';
+  stderr = '';
+  diagnostics: Diagnostic[] = [];
+  kernels: Kernel[] | undefined;
+  inferredLaunch: Launch | undefined;
+  steps: StepTiming[] = [];
+  /** Only buffers that have arrived in full. */
+  buffers: BufferContents[] = [];
+  expectations: ExpectationReport[] = [];
+  measurement: Measurement | undefined;
+  timings: Timings = { compileMs: 0, uploadMs: 0, kernelMs: 0, downloadMs: 0, totalMs: 0 };
+  private arriving: BufferContents | undefined;
+
+  add(event: RunEvent): void {
+    switch (event.type) {
+      case 'queued':
+        this.queuePosition = event.position;
+        break;
+      case 'started':
+        this.queuePosition = undefined;
+        this.device = event.device;
+        break;
+      case 'phase':
+        this.phase = event.phase;
+        break;
+      case 'diagnostic':
+        this.diagnostics = [...this.diagnostics, event.diagnostic];
+        break;
+      case 'compiled':
+        this.kernels = event.kernels;
+        break;
+      case 'inferred':
+        this.inferredLaunch = event.launch;
+        break;
+      case 'output':
+        this[event.stream] += event.text;
+        break;
+      case 'step': {
+        const index = this.steps.findIndex((step) => step.path === event.step.path);
+        this.steps = index < 0 ? [...this.steps, event.step] : this.steps.with(index, event.step);
+        break;
+      }
+      case 'timing':
+        this.timings = { ...this.timings, [event.name]: event.ms };
+        break;
+      case 'buffer': {
+        const { name, elementType: type, shape, byteLength } = event;
+        this.arriving = { name, type, shape, bytes: new Uint8Array(byteLength) };
+        this.receive(0, new Uint8Array());
+        break;
+      }
+      case 'chunk':
+        this.receive(event.offset, event.bytes);
+        break;
+      case 'expectation':
+        this.expectations = [...this.expectations, event.report];
+        break;
+      case 'measured':
+        this.measurement = event.measurement;
+        break;
+      case 'done':
+        this.outcome = event.outcome;
+        this.timings = { ...this.timings, totalMs: event.totalMs };
+        break;
+    }
+  }
+
+  private receive(offset: number, bytes: Uint8Array): void {
+    const buffer = this.arriving;
+    if (!buffer) return;
+    buffer.bytes.set(bytes, offset);
+    if (offset + bytes.length < buffer.bytes.length) return;
+    this.buffers = [...this.buffers, buffer];
+    this.arriving = undefined;
+  }
+}
+
+export interface JsonBuffer {
+  type: ScalarType;
+  shape: number[];
+  values: (number | string)[];
+  truncated?: true;
+}
+
+/** The answer of `run --json` and `POST /api/run`. */
+export interface RunResult {
+  outcome: Outcome;
+  device: Pick<DeviceInfo, 'id' | 'name' | 'kind' | 'simulated'> | null;
+  stdout: string;
+  stderr: string;
+  /** A program's exit status; a kernel has none. */
+  exitCode: number | null;
+  buffers: Record<string, JsonBuffer>;
+  diagnostics: Diagnostic[];
+  timings: Timings;
+  steps: StepTiming[];
+  expectations: ExpectationReport[];
+  kernels: Kernel[] | undefined;
+  inferredLaunch: Launch | undefined;
+  measurement: Measurement | undefined;
+}
+
+function jsonBuffer({ type, shape, bytes }: BufferContents): JsonBuffer {
+  const elements = viewAs(type, bytes);
+  const length = Math.min(elements.length, MAX_JSON_VALUES);
+  const values = Array.from({ length }, (_, index) => toJsonValue(elements[index]!));
+  return { type, shape, values, ...(length < elementCount(shape) && { truncated: true }) };
+}
+
+export function resultOf(record: RunRecord): RunResult {
+  const { device, stdout, stderr, diagnostics, timings, steps, expectations } = record;
+  return {
+    outcome: record.outcome ?? 'host-error',
+    device: device && {
+      id: device.id,
+      name: device.name,
+      kind: device.kind,
+      simulated: device.simulated,
+    },
+    stdout,
+    stderr,
+    exitCode: null,
+    buffers: Object.fromEntries(record.buffers.map((buffer) => [buffer.name, jsonBuffer(buffer)])),
+    diagnostics,
+    timings,
+    steps,
+    expectations,
+    kernels: record.kernels,
+    inferredLaunch: record.inferredLaunch,
+    measurement: record.measurement,
+  };
+}

@@ -1,0 +1,40 @@
+import type { SourceFile } from './files.ts';
+import { codeOnly } from './scan.ts';
+
+export type Language = 'cuda' | 'opencl' | 'wgsl';
+
+export const LANGUAGES: Record<Language, { label: string; extension: string }> = {
+  cuda: { label: 'CUDA', extension: '.cu' },
+  opencl: { label: 'OpenCL C', extension: '.cl' },
+  wgsl: { label: 'WGSL', extension: '.wgsl' },
+};
+
+export function extensionOf(name: string): string {
+  return /\.[^./]*$/.exec(name)?.[0].toLowerCase() ?? '';
+}
+
+export function languageOfFile(name: string): Language | undefined {
+  const extension = extensionOf(name);
+  return (Object.keys(LANGUAGES) as Language[]).find((id) => LANGUAGES[id].extension === extension);
+}
+
+/** The one language whose kernel marker appears in `text`, if there is exactly one. */
+export function languageOfText(text: string): Language | undefined {
+  const code = codeOnly(text);
+  const markers: [Language, RegExp][] = [
+    ['cuda', /\b__global__\b/],
+    ['opencl', /\b__kernel\b|\bkernel\s+(?:void|__attribute__)\b/],
+    ['wgsl', /@compute\b/],
+  ];
+  const found = markers.filter(([, marker]) => marker.test(code));
+  return found.length === 1 ? found[0]?.[0] : undefined;
+}
+
+export function hasHostMain(file: SourceFile): boolean {
+  const code = codeOnly(file.text);
+  return [...code.matchAll(/\b(?:int|void|auto)\s+main\s*\(/g)].some(
+    ({ index }) =>
+      !/(?:__global__|kernel)\s+$/.test(code.slice(Math.max(0, index - 40), index)) &&
+      languageOfFile(file.name) !== 'wgsl',
+  );
+}

@@ -1,0 +1,14 @@
+const COMMENT_OR_LITERAL =
+  /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[^]){0,20000}"|'(?:[^'\\\n]|\\[^]){1,8}'/g;
+
+const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
+
+/** Spaces in place of comments, so that offsets and lines stay as they were. */
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT_OR_LITERAL, (part) => (part.startsWith('/') ? blank(part) : part));
+}
+
+/** Spaces in place of comments, strings and character literals. */
+export function codeOnly(text: string): string {
+  return text.replace(COMMENT_OR_LITERAL, blank);
+}

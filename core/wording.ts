@@ -1,0 +1,56 @@
+/** Small helpers that keep messages to users consistent. */
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const units = ['KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
+  if (bytes < 1024) return plural(bytes, 'byte');
+  const power = Math.min(units.length, Math.floor(Math.log2(bytes) / 10));
+  return `${formatCount(Number((bytes / 1024 ** power).toFixed(1)))} ${units[power - 1]}`;
+}
+
+export function formatDuration(ms: number): string {
+  const [value, unit] = ms >= 1000 ? [ms / 1000, 's'] : ms >= 1 ? [ms, 'ms'] : [ms * 1000, 'µs'];
+  return `${Number(value.toPrecision(3))} ${unit}`;
+}
+
+export function listNames(names: Iterable<string>, conjunction = 'and'): string {
+  const all = [...names];
+  if (all.length > 12) return `${all.slice(0, 12).join(', ')} and ${all.length - 12} more`;
+  if (all.length <= 1) return all.join('');
+  return `${all.slice(0, -1).join(', ')} ${conjunction} ${all.at(-1)}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** " Did you mean x?" when one candidate is a likely typo away, otherwise nothing. */
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  let best = { name: '', distance: name.length > 4 ? 3 : name.length > 2 ? 2 : 1 };
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - name.length) >= best.distance) continue;
+    const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
+    if (distance < best.distance) best = { name: candidate, distance };
+  }
+  return best.name ? ` Did you mean ${best.name}?` : '';
+}
+
+function editDistance(from: string, to: string): number {
+  let above = Array.from({ length: to.length + 1 }, (_, column) => column);
+  for (let row = 0; row < from.length; row++) {
+    const current = [row + 1];
+    for (let column = 0; column < to.length; column++) {
+      const replace = above[column]! + (from[row] === to[column] ? 0 : 1);
+      current.push(Math.min(replace, above[column + 1]! + 1, current[column]! + 1));
+    }
+    above = current;
+  }
+  return above[to.length]!;
+}
