@@ -1,6 +1,7 @@
 import { diagnostic, type Diagnostic, type Severity } from './diagnostics.ts';
 import { sourceLine, type SourceFile } from './source/files.ts';
 import { resolveInclude } from './source/includes.ts';
+import { withoutComments } from './source/scan.ts';
 
 /** Reads the logs of clang-based OpenCL compilers and of NVIDIA's compilers into diagnostics. */
 
@@ -14,9 +15,9 @@ interface Entry {
 interface RawPlace {
   path: string;
   line: number;
-  /** clang counts bytes; NVIDIA's compilers point at a character with a caret. */
   byteColumn?: number;
-  column?: number;
+  /** The line as NVIDIA's compilers echo it above their caret; `byteColumn` counts in this. */
+  echo?: string;
   note?: string;
 }
 
@@ -40,7 +41,8 @@ const MOST_REPORTED = 100;
 function readEntries(log: string): Entry[] {
   const entries: Entry[] = [];
   let includers: RawPlace[] = [];
-  for (const text of log.split('\n').map((line) => line.slice(0, 4000))) {
+  const lines = log.split('\n').map((line) => line.slice(0, 4000));
+  for (const [index, text] of lines.entries()) {
     const last = entries.at(-1);
     const [lastPlace] = last?.places ?? [];
     const included = INCLUDED_FROM.exec(text);
@@ -53,7 +55,8 @@ function readEntries(log: string): Entry[] {
       last.places.push({ path, line: Number(line), note: `in the ${note}` });
     } else if (/^\s*\^\s*$/.test(text) && lastPlace && lastPlace.byteColumn === undefined) {
       // The echoed line is indented by two spaces.
-      lastPlace.column ??= Math.max(1, text.indexOf('^') - 1);
+      lastPlace.byteColumn = Math.max(1, text.indexOf('^') - 1);
+      lastPlace.echo = lines[index - 1]?.slice(2) ?? '';
     } else if (found && !/^\s/.test(text)) {
       const { kind = '', path, line, column, number } = found;
       const place: RawPlace = { path: path ?? '', line: Number(line) };
@@ -67,7 +70,7 @@ function readEntries(log: string): Entry[] {
       includers = [];
     } else if (
       last &&
-      lastPlace?.column === undefined &&
+      lastPlace?.echo === undefined &&
       /^ {10,}(?:argument|operand|object) type/.test(text)
     ) {
       last.message += `; ${text.trim()}`;
@@ -79,6 +82,24 @@ function readEntries(log: string): Entry[] {
 function characterColumn(line: string, byteColumn: number): number {
   const before = new TextEncoder().encode(line).subarray(0, byteColumn - 1);
   return new TextDecoder().decode(before).length + 1;
+}
+
+const TOKEN = /\w+|\S/g;
+
+/** nvcc echoes a line after the preprocessor, so the caret's token is looked up in the real one. */
+function columnIn(line: string, { byteColumn, echo }: RawPlace): number | null {
+  if (byteColumn === undefined) return null;
+  if (echo === undefined || echo.trimEnd() === line.replaceAll('\t', ' ').trimEnd()) {
+    return characterColumn(line, byteColumn);
+  }
+  const caret = characterColumn(echo, byteColumn) - 1;
+  const echoed = [...echo.matchAll(TOKEN)];
+  const culprit = echoed.find((token) => token.index + token[0].length > caret);
+  const same = (token: RegExpExecArray): boolean => token[0] === culprit?.[0];
+  const occurrence = echoed.filter(same).findIndex((token) => token === culprit);
+  const candidates = [...withoutComments(line).matchAll(TOKEN)].filter(same);
+  const found = candidates[occurrence] ?? candidates.at(-1);
+  return found ? found.index + 1 : null;
 }
 
 /** `folder` is where the compiler saw the files; it never shows in a message. */
@@ -104,9 +125,7 @@ export function parseCompilerLog(
       continue;
     }
     if (diagnostics.length === MOST_REPORTED) break;
-    const column = place?.byteColumn
-      ? characterColumn(sourceLine(files, file, line) ?? '', place.byteColumn)
-      : (place?.column ?? null);
+    const column = place ? columnIn(sourceLine(files, file, line) ?? '', place) : null;
     const related = outer.map((at) => ({ file: fileOf(at)!, line: at.line, message: at.note! }));
     const name = code ? `compiler-${code}` : 'compiler';
     diagnostics.push(diagnostic(severity, name, message, { file, line, column, related }));
