@@ -1,0 +1,54 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BuildOptions } from 'esbuild';
+import { DIST, ROOT, RUNNER_SCRIPT, STAND_IN_HEADERS, WEB_DIR } from '../server/paths.ts';
+import { withProgress } from '../server/toolchain/progress.ts';
+import { buildIfStale } from '../server/toolchain/stamp.ts';
+
+const CLI_DIR = join(DIST, 'cli');
+const SHARED_SOURCES = ['core', 'ptx', 'package.json', 'package-lock.json', 'scripts/build.ts'];
+
+/** Bundles start quickly, and a runner's sandbox needs no view of node_modules. */
+const FOR_NODE: BuildOptions = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+  // The CommonJS packages in an ES module bundle still call require for Node's own modules.
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+};
+
+export async function buildServer(): Promise<void> {
+  const step = {
+    name: 'server',
+    sources: [...SHARED_SOURCES, 'server'],
+    outputs: [join(CLI_DIR, 'main.js'), RUNNER_SCRIPT],
+  };
+  await buildIfStale(step, async () => {
+    const { build } = await import('esbuild');
+    for (const stale of [CLI_DIR, STAND_IN_HEADERS]) rmSync(stale, { recursive: true, force: true });
+    await Promise.all([
+      build({ ...FOR_NODE, entryPoints: ['server/cli/main.ts'], outdir: CLI_DIR, splitting: true }),
+      build({ ...FOR_NODE, entryPoints: ['server/runner/main.ts'], outfile: RUNNER_SCRIPT }),
+    ]);
+    const { writeStandInHeaders } = await import('../server/compilers/stand-in-headers.ts');
+    writeStandInHeaders(STAND_IN_HEADERS);
+  });
+}
+
+export async function buildPage(): Promise<void> {
+  const step = {
+    name: 'web',
+    sources: [...SHARED_SOURCES, 'web', 'kernels', 'vite.config.ts'],
+    outputs: [join(WEB_DIR, 'index.html')],
+  };
+  await buildIfStale(step, () =>
+    withProgress('Building the page', async () => {
+      const { build } = await import('vite');
+      await build({ configFile: join(ROOT, 'vite.config.ts'), logLevel: 'warn' });
+    }),
+  );
+}

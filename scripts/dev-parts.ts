@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findProgram, firstExisting } from '../server/toolchain/locate.ts';
+import type { Part } from '../server/toolchain/parts.ts';
+
+/** What the tests, the benchmark and the linters need beyond the product's own parts. */
+
+export const SYSTEM_PYTHON = '/usr/bin/python3';
+
+export function findChromium(): string | undefined {
+  const { CHROMIUM } = process.env;
+  const usual = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+  return findProgram(CHROMIUM ? [CHROMIUM] : usual);
+}
+
+export function findOpenClHeaders(prefix: string): string | undefined {
+  const folders = [join(prefix, 'pocl/include'), join(prefix, 'cl-headers/include'), '/usr/include'];
+  return folders.find((folder) => existsSync(join(folder, 'CL', 'cl.h')));
+}
+
+export function findClangFormat(prefix: string): string | undefined {
+  return findProgram(['clang-format-14'], [join(prefix, 'clang-format', 'bin')]);
+}
+
+const CHROMIUM: Part = {
+  name: 'Chromium',
+  isPresent: () => Boolean(findChromium()),
+  apt: ['chromium', 'fonts-dejavu-core'],
+  without: 'the browser tests cannot run (CHROMIUM can name one that is not on PATH)',
+};
+
+const OPENCL_HEADERS: Part = {
+  name: "Khronos's OpenCL headers",
+  isPresent: ({ prefix }) => Boolean(findOpenClHeaders(prefix)),
+  conda: { folder: 'cl-headers', packages: ['opencl-headers'] },
+  apt: ['opencl-c-headers'],
+  without: "the binding's signatures cannot be checked",
+};
+
+const PYOPENCL: Part = {
+  name: 'PyOpenCL',
+  isPresent: () => Boolean(firstExisting(['/usr/lib/python3/dist-packages/pyopencl'])),
+  apt: ['python3-pyopencl', 'pocl-opencl-icd'],
+  without: 'the benchmark has no peer',
+};
+
+// Releases of clang-format disagree, so the version is fixed.
+const CLANG_FORMAT: Part = {
+  name: 'clang-format 14',
+  isPresent: ({ prefix }) => Boolean(findClangFormat(prefix)),
+  conda: { folder: 'clang-format', packages: ['clang-format-14'] },
+  apt: ['clang-format-14'],
+  without: 'the C++ cannot be formatted',
+};
+
+export const TEST_PARTS = [CHROMIUM, OPENCL_HEADERS];
+export const BENCH_PARTS = [CHROMIUM, PYOPENCL];
+export const LINT_PARTS = [CLANG_FORMAT];

@@ -1,0 +1,80 @@
+import { dirname } from 'node:path';
+import { NVRTC_PROGRAM, RUNNER_DIR, STAND_IN_HEADERS } from '../paths.ts';
+import type { CudaToolkit } from '../toolchain/cuda.ts';
+import type { Toolchain } from '../toolchain/toolchain.ts';
+import type { CompilerProgram, Translation } from './one-shot.ts';
+
+/** The name under which nvcc reports a mistake in a template instance's name. */
+export const INSTANCES_FILE = '__lanewise_instances';
+
+function commonFlags({ output, architecture, flags }: Translation, folder: string): string[] {
+  const target = output === 'cubin' ? 'sm' : 'compute';
+  const detail = output === 'debug' ? '-G' : '-lineinfo';
+  const standard = flags.some((flag) => flag.includes('-std=')) ? [] : ['-std=c++17'];
+  return [`-arch=${target}_${architecture}`, detail, `-I${folder}`, ...standard, ...flags];
+}
+
+export function nvrtc(toolkit: CudaToolkit): CompilerProgram {
+  const library = toolkit.nvrtc!;
+  return {
+    rejections: [1],
+    epilogue: () => '',
+    confinement: (translation, unit, folder) => ({
+      command: [
+        ...[NVRTC_PROGRAM, library, translation.output === 'cubin' ? 'cubin' : 'ptx', unit],
+        ...[...translation.instances, '--', ...commonFlags(translation, folder)],
+        ...[...toolkit.includes, STAND_IN_HEADERS].map((include) => `-I${include}`),
+        // nvcc gives every kernel these macros without being asked.
+        ...['math.h', 'limits.h', 'stddef.h'].map((name) => `--pre-include=${name}`),
+      ],
+      readable: [RUNNER_DIR, toolkit.root],
+      // NVRTC opens its library of built-ins by name.
+      env: { LD_LIBRARY_PATH: dirname(library) },
+    }),
+    readOutput(stdout, translation) {
+      const instances: Record<string, string> = {};
+      let start = 0;
+      for (const name of translation.instances) {
+        const end = stdout.indexOf('\n', start);
+        instances[name] = stdout.toString('utf8', start, end);
+        start = end + 1;
+      }
+      return { instances, code: stdout.subarray(start) };
+    },
+  };
+}
+
+export function nvcc(toolkit: CudaToolkit, { cxx, prefix }: Toolchain): CompilerProgram {
+  const hostCompiler = cxx?.startsWith(prefix) ? [dirname(dirname(cxx))] : [];
+  const holder = (index: number): string => `__lanewise_instance_${index}`;
+  return {
+    rejections: [1, 2, 4, 255],
+    // Taking an instance's address makes nvcc emit it, and shows its symbol in the PTX.
+    epilogue: ({ instances }) =>
+      `#line 1 "${INSTANCES_FILE}"\n` +
+      instances.map((name, at) => `__device__ void *${holder(at)} = (void *)${name};\n`).join(''),
+    confinement: (translation, unit, folder) => ({
+      command: [
+        ...['sh', '-c', '"$@" -o "$TMPDIR/out" >&2 && cat "$TMPDIR/out"', 'sh', toolkit.nvcc!],
+        // Only device code is made, so the host compiler's version does not matter.
+        ...[translation.output === 'cubin' ? '-cubin' : '-ptx', '-allow-unsupported-compiler'],
+        ...[...commonFlags(translation, folder).map(escapeForNvcc), unit],
+      ],
+      readable: [toolkit.root, ...hostCompiler],
+      searchPath: hostCompiler.map((folder) => `${folder}/bin`),
+    }),
+    readOutput(stdout, translation) {
+      const text = translation.output === 'cubin' ? '' : stdout.toString();
+      const symbols = translation.instances.flatMap((name, index) => {
+        const symbol = new RegExp(`${holder(index)} = ([\\w$]+)`).exec(text)?.[1];
+        return symbol ? [[name, symbol] as const] : [];
+      });
+      return { instances: Object.fromEntries(symbols), code: stdout };
+    },
+  };
+}
+
+/** nvcc splits an option's value at commas. */
+function escapeForNvcc(flag: string): string {
+  return flag.replaceAll(',', '\\,');
+}

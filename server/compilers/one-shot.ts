@@ -1,0 +1,99 @@
+import { mkdir, mkdtemp, rm, chmod, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { failure } from '../../core/diagnostics.ts';
+import { overLimit, type Limits } from '../../core/limits.ts';
+import type { SourceFile } from '../../core/source/files.ts';
+import { rootSources } from '../../core/source/includes.ts';
+import type { Confinement, Sandbox } from '../sandbox/sandbox.ts';
+import type { CudaRequest } from './cuda-request.ts';
+
+const MOST_CODE_BYTES = 64 * 1024 ** 2;
+const MOST_LOG_BYTES = 1024 ** 2;
+
+/** Everything that decides a compiler's output. */
+export interface Translation {
+  files: SourceFile[];
+  flags: string[];
+  instances: string[];
+  output: CudaRequest['output'];
+  architecture: number;
+}
+
+export interface Attempt {
+  built: boolean;
+  log: string;
+  /** Where the compiler saw the files. */
+  folder: string;
+  instances: Record<string, string>;
+  code: Uint8Array;
+}
+
+/** How to call one compiler. It writes code to stdout and its log to stderr. */
+export interface CompilerProgram {
+  /** Text to follow the user's sources. */
+  epilogue(translation: Translation): string;
+  confinement(translation: Translation, unit: string, folder: string): CompilerConfinement;
+  readOutput(stdout: Buffer, translation: Translation): Pick<Attempt, 'instances' | 'code'>;
+  /** The exit statuses that mean a mistake in the source. */
+  rejections: number[];
+}
+export type CompilerConfinement = Omit<Confinement, 'memoryBytes'>;
+
+export async function compileOnce(
+  program: CompilerProgram,
+  translation: Translation,
+  { sandbox, limits, signal }: { sandbox: Sandbox; limits: Limits; signal: AbortSignal },
+): Promise<Attempt> {
+  // Private to the server on the host, while all below it is readable inside the sandbox.
+  const holder = await mkdtemp(join(tmpdir(), 'lanewise-'));
+  try {
+    const shown = join(holder, 'build');
+    const [unit, folder] = [join(shown, 'unit.cu'), join(shown, 'source')];
+    const includes = rootSources(translation.files).map(({ name }) => `#include "source/${name}"\n`);
+    await writeReadable(holder, unit, includes.join('') + program.epilogue(translation));
+    for (const { name, text } of translation.files) {
+      await writeReadable(holder, join(folder, name), text);
+    }
+
+    signal.throwIfAborted();
+    const wanted = program.confinement(translation, unit, folder);
+    const readable = [...wanted.readable, shown];
+    const child = sandbox.start({ ...wanted, readable, memoryBytes: limits.hostMemory });
+    const stop = (): void => child.kill();
+    signal.addEventListener('abort', stop);
+    child.channel(0).end();
+    const [stdout, stderr, exit] = await Promise.all([
+      child.collect(1, MOST_CODE_BYTES),
+      child.collect(2, MOST_LOG_BYTES),
+      child.exited,
+    ]);
+    signal.removeEventListener('abort', stop);
+    signal.throwIfAborted();
+
+    const log = stderr.toString();
+    if (exit.overMemory || /^(?:.*error: )?(?:LLVM ERROR: )?out of memory|bad_alloc/im.test(log)) {
+      throw overLimit('hostMemory', limits, 'The compiler ran out of memory.');
+    }
+    if (stdout.length > MOST_CODE_BYTES) {
+      throw failure('limit', 'code-size', 'The compiled code is larger than 64 MiB.');
+    }
+    if (exit.status === 0) {
+      return { built: true, log, folder, ...program.readOutput(stdout, translation) };
+    }
+    if (program.rejections.includes(exit.status) || stderr.length > MOST_LOG_BYTES) {
+      return { built: false, log, folder, instances: {}, code: new Uint8Array() };
+    }
+    const message = `The CUDA compiler stopped with status ${exit.status}. ${log.slice(0, 1000)}`;
+    throw failure('host-error', 'compiler-crash', message.trim());
+  } finally {
+    await rm(holder, { recursive: true, force: true });
+  }
+}
+
+/** Whatever the server's umask, since the compiler may run as another user. */
+async function writeReadable(top: string, path: string, text: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, text);
+  for (let at = path; at !== top; at = dirname(at)) await chmod(at, 0o755);
+}

@@ -1,0 +1,73 @@
+import { mkdirSync, renameSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
+import { ADDON, DIST, NVRTC_PROGRAM, ROOT } from '../paths.ts';
+import { runTool } from './command.ts';
+import { withProgress } from './progress.ts';
+import { buildIfStale, sourceFiles } from './stamp.ts';
+
+export const WARNING_FLAGS = ['-Wall', '-Wextra', '-Wpedantic'];
+
+function compileFlags(): string[] {
+  const { resolve } = createRequire(join(ROOT, 'package.json'));
+  const folderOf = (name: string): string => dirname(resolve(`${name}/package.json`));
+  return [
+    ...['-std=c++17', '-O1', '-fPIC', '-fvisibility=hidden', ...WARNING_FLAGS],
+    // A newer compiler's new warning must not stop a user's set-up, so only CI asks for this.
+    ...(process.env.LANEWISE_WERROR ? ['-Werror'] : []),
+    ...['-DNAPI_VERSION=8', '-DNAPI_CPP_EXCEPTIONS'],
+    ...['-isystem', folderOf('node-addon-api')],
+    ...['-isystem', join(folderOf('node-api-headers'), 'include')],
+  ];
+}
+
+/**
+ * Builds the addon and the NVRTC program with the compiler alone: Node-API's headers come from npm,
+ * so there is no need for node-gyp, Python, make or a download of Node's own headers.
+ */
+export async function buildNative(cxx: string, isPrivateCompiler: boolean): Promise<void> {
+  const flags = compileFlags();
+  const step = {
+    name: 'native',
+    sources: ['native'],
+    settings: [cxx, process.arch, flags.filter((flag) => flag !== '-Werror')],
+    outputs: [ADDON, NVRTC_PROGRAM],
+  };
+  await buildIfStale(step, () =>
+    withProgress('Building the native binding', async (onLine) => {
+      const sources = sourceFiles('native').filter((file) => file.endsWith('.cc'));
+      const objects = await compileAll(cxx, flags, sources, onLine);
+      // conda's C++ library is newer than the system's, which Node has loaded already.
+      const runtime = isPrivateCompiler ? ['-static-libstdc++', '-static-libgcc'] : [];
+      const link = async (output: string, inputs: string[]): Promise<void> => {
+        await runTool([cxx, ...inputs, ...runtime, '-ldl', '-o', `${output}.new`]);
+        renameSync(`${output}.new`, output);
+      };
+      const forNvrtc = objects.filter((_, index) => sources[index]!.startsWith('native/nvrtc/'));
+      const lookup = process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : [];
+      await link(ADDON, ['-shared', ...lookup, ...objects.filter((o) => !forNvrtc.includes(o))]);
+      await link(NVRTC_PROGRAM, forNvrtc);
+    }),
+  );
+}
+
+async function compileAll(
+  cxx: string,
+  flags: string[],
+  sources: string[],
+  onLine: (line: string) => void,
+): Promise<string[]> {
+  const folder = join(DIST, 'objects');
+  mkdirSync(folder, { recursive: true });
+  const objects = sources.map((source) => join(folder, `${source.replaceAll('/', '-')}.o`));
+  const remaining = sources.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, source] of remaining) {
+      onLine(`${source} (${index + 1} of ${sources.length})`);
+      await runTool([cxx, ...flags, '-c', join(ROOT, source), '-o', objects[index]!]);
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  return objects;
+}

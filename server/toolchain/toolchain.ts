@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { toolchainPrefix } from '../paths.ts';
+import { findCudaToolkits, type CudaToolkit } from './cuda.ts';
+import { findLibrary, findProgram } from './locate.ts';
+import { findOpenClDrivers, type OpenClDriver } from './opencl.ts';
+
+/** What this host has, whether its own or installed by set-up. */
+export interface Toolchain {
+  prefix: string;
+  cxx: string | undefined;
+  /** PoCL links each kernel with it. */
+  linker: string | undefined;
+  bubblewrap: string | undefined;
+  openClDrivers: OpenClDriver[];
+  cudaToolkits: CudaToolkit[];
+  cudaDriver: string | undefined;
+}
+
+export function findToolchain(prefix = toolchainPrefix()): Toolchain {
+  const compilerBin = [join(prefix, 'compiler', 'bin')];
+  const { CXX, LANEWISE_LIBCUDA } = process.env;
+  return {
+    prefix,
+    cxx: findProgram([...(CXX ? [CXX] : []), 'c++', 'g++', 'clang++'], compilerBin),
+    linker: findProgram(['ld'], compilerBin),
+    bubblewrap: findProgram(['bwrap'], [join(prefix, 'sandbox', 'bin')]),
+    openClDrivers: findOpenClDrivers(prefix),
+    cudaToolkits: findCudaToolkits(prefix),
+    cudaDriver: findLibrary(LANEWISE_LIBCUDA || 'libcuda.so.1'),
+  };
+}
