@@ -35,13 +35,17 @@ export class RunRecord {
   diagnostics: Diagnostic[] = [];
   kernels: Kernel[] | undefined;
   inferredLaunch: Launch | undefined;
-  steps: StepTiming[] = [];
   /** Only buffers that have arrived in full. */
   buffers: BufferContents[] = [];
   expectations: ExpectationReport[] = [];
   measurement: Measurement | undefined;
   timings: Timings = { compileMs: 0, uploadMs: 0, kernelMs: 0, downloadMs: 0, totalMs: 0 };
   private arriving: BufferContents | undefined;
+  private readonly stepsByPath = new Map<string, StepTiming>();
+
+  get steps(): StepTiming[] {
+    return [...this.stepsByPath.values()];
+  }
 
   add(event: RunEvent): void {
     switch (event.type) {
@@ -67,11 +71,9 @@ export class RunRecord {
       case 'output':
         this[event.stream] += event.text;
         break;
-      case 'step': {
-        const index = this.steps.findIndex((step) => step.path === event.step.path);
-        this.steps = index < 0 ? [...this.steps, event.step] : this.steps.with(index, event.step);
+      case 'step':
+        this.stepsByPath.set(event.step.path, event.step);
         break;
-      }
       case 'timing':
         this.timings = { ...this.timings, [event.name]: event.ms };
         break;
@@ -140,6 +142,20 @@ function jsonBuffer({ type, shape, bytes }: BufferContents): JsonBuffer {
 }
 
 export function resultOf(record: RunRecord): RunResult {
+  const buffers = record.buffers.map((buffer) => [buffer.name, jsonBuffer(buffer)] as const);
+  return { ...summaryOf(record), buffers: Object.fromEntries(buffers) };
+}
+
+/** The JSON of `resultOf` a buffer at a time, since all of it may be too long for one string. */
+export function* resultAsJson(record: RunRecord): Generator<string> {
+  yield `${JSON.stringify(summaryOf(record)).slice(0, -1)},"buffers":{`;
+  for (const [index, buffer] of record.buffers.entries()) {
+    yield `${index > 0 ? ',' : ''}${JSON.stringify(buffer.name)}:${JSON.stringify(jsonBuffer(buffer))}`;
+  }
+  yield '}}\n';
+}
+
+function summaryOf(record: RunRecord): Omit<RunResult, 'buffers'> {
   const { device, stdout, stderr, diagnostics, timings, steps, expectations } = record;
   return {
     outcome: record.outcome ?? 'host-error',
@@ -152,7 +168,6 @@ export function resultOf(record: RunRecord): RunResult {
     stdout,
     stderr,
     exitCode: null,
-    buffers: Object.fromEntries(record.buffers.map((buffer) => [buffer.name, jsonBuffer(buffer)])),
     diagnostics,
     timings,
     steps,

@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { LANGUAGE_OF_DEVICE, type DeviceKind } from '../../core/device.ts';
+import { failure, type RunFailure } from '../../core/diagnostics.ts';
+import type { Limits } from '../../core/limits.ts';
+import type { Gap, HostDescription } from '../../core/protocol.ts';
+import { LANGUAGES, type Language } from '../../core/source/language.ts';
+import { own } from '../../core/validation.ts';
+import { listNames } from '../../core/wording.ts';
+import type { CudaCompiler } from '../compilers/cuda.ts';
+import { ADDON } from '../paths.ts';
+import type { Driver } from '../runner/messages.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { COMPILER, fixFor, POCL } from '../toolchain/parts.ts';
+import type { Toolchain } from '../toolchain/toolchain.ts';
+import type { Lane } from './queue.ts';
+import { discover, type Discovery, type Target } from './targets.ts';
+
+export const COMPILE_LANE: Lane = { key: 'compile', capacity: Math.max(2, availableParallelism()) };
+
+const NO_SIMULATOR = 'This version has no simulator.';
+
+const unsupported = (code: string, message: string): RunFailure =>
+  failure('unsupported', code, message);
+
+/** This host's devices, found when first asked for, and the choice of one for a job. */
+export class Catalog {
+  private readonly discoveries: Partial<Record<Driver['kind'], Promise<Discovery>>> = {};
+
+  constructor(
+    private readonly toolchain: Toolchain,
+    private readonly sandbox: Sandbox,
+    private readonly compiler: CudaCompiler,
+    private readonly limits: Limits,
+  ) {}
+
+  async describe(): Promise<HostDescription> {
+    const [cuda, opencl] = await Promise.all([this.discover('cuda'), this.discover('opencl')]);
+    const gaps: Gap[] = [];
+    const compilerProblem = this.compiler.problem(cuda.targets[0]?.card);
+    if (opencl.targets.length === 0) gaps.push({ feature: 'opencl', message: whyNoOpenCl(opencl) });
+    if (compilerProblem) gaps.push({ feature: 'cuda-compiler', message: compilerProblem });
+    if (cuda.targets.length === 0) gaps.push({ feature: 'cuda-device', message: whyNoCard(cuda) });
+    const devices = [...cuda.targets, ...opencl.targets].flatMap(({ info }) => info ?? []);
+    return { devices, gaps };
+  }
+
+  /** `wanted` is a kind or an id. Throws a `RunFailure` rather than choose some other device. */
+  async choose(language: Language, wanted: string | undefined): Promise<Target> {
+    const kind = wanted?.split(':')[0] ?? language;
+    if (language === 'wgsl') {
+      const message = "WGSL runs in the browser, on the visitor's own GPU. Open this file in the page that `lanewise serve` gives.";
+      throw unsupported('browser-only', message);
+    }
+    if (kind === 'sim') {
+      if (language === 'cuda') return this.compilerOnly(NO_SIMULATOR);
+      throw unsupported('no-simulator', NO_SIMULATOR);
+    }
+    const speaks = own<Language>(LANGUAGE_OF_DEVICE, kind as DeviceKind);
+    if (speaks && speaks !== language) {
+      const message = `The device ${wanted} runs ${LANGUAGES[speaks].label}, and this source is ${LANGUAGES[language].label}.`;
+      throw unsupported('wrong-device', message);
+    }
+
+    const discovery = await this.discover(language);
+    const { targets } = discovery;
+    const target = targets.find(({ key }) => !wanted || wanted === language || key === wanted);
+    if (target) return target;
+    if (targets.length > 0 || !speaks) {
+      const offer = targets.length > 0 ? ` It has ${listNames(targets.map(({ key }) => key))}.` : '';
+      throw unsupported('no-device', `This host has no device ${JSON.stringify(wanted)}.${offer}`);
+    }
+    if (language === 'cuda') return this.compilerOnly(whyNoCard(discovery));
+    throw unsupported('no-device', whyNoOpenCl(discovery));
+  }
+
+  private discover(kind: Driver['kind']): Promise<Discovery> {
+    const problems = [`the native binding is not built. ${fixFor(COMPILER)}`];
+    return (this.discoveries[kind] ??= existsSync(ADDON)
+      ? discover(kind, this.toolchain, this.sandbox, this.limits)
+      : Promise.resolve({ targets: [], problems }));
+  }
+
+  private compilerOnly(reason: string): Target {
+    const problem = this.compiler.problem();
+    if (problem) throw unsupported('no-cuda-compiler', problem);
+    return {
+      key: `compile ${reason}`,
+      info: null,
+      role: { role: 'compile', reason },
+      needs: { readable: [], memoryBytes: this.limits.hostMemory },
+      lane: COMPILE_LANE,
+    };
+  }
+}
+
+function whyNoOpenCl({ problems }: Discovery): string {
+  if (problems.length > 0) return `This host has no OpenCL device: ${problems.join('; ')}`;
+  return `This host has no OpenCL driver. ${fixFor(POCL)}`;
+}
+
+function whyNoCard({ problems }: Discovery): string {
+  const detail = problems.length > 0 ? ` (${problems.join('; ')})` : '';
+  return `This host has no NVIDIA card${detail}.`;
+}

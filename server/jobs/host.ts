@@ -1,0 +1,180 @@
+import { failure, RunFailure, type Outcome } from '../../core/diagnostics.ts';
+import { failureEvents } from '../../core/events.ts';
+import { prepareJob, type Job } from '../../core/job.ts';
+import type { Limits } from '../../core/limits.ts';
+import type { RunRequest } from '../../core/playground.ts';
+import type { HostDescription } from '../../core/protocol.ts';
+import { messageOf } from '../../core/wording.ts';
+import { CudaCompiler } from '../compilers/cuda.ts';
+import { openBubblewrap, SandboxUnavailable } from '../sandbox/bubblewrap.ts';
+import { NO_SANDBOX, type Sandbox } from '../sandbox/sandbox.ts';
+import { findToolchain, type Toolchain } from '../toolchain/toolchain.ts';
+import { unlessAborted } from './abort.ts';
+import { Catalog, COMPILE_LANE } from './catalog.ts';
+import { RunnerPool } from './pool.ts';
+import { FairQueue, QueueFull, type QueueLimits, type Requester } from './queue.ts';
+import { supervise, type EventSink } from './supervise.ts';
+import type { Target } from './targets.ts';
+
+export interface HostOptions {
+  limits: Limits;
+  /** Folders that runners must never see. */
+  privateFolders?: string[];
+  unsafeNoSandbox?: boolean | undefined;
+  /** Runners kept warm for each device that is in use. */
+  spares?: number;
+  queue?: QueueLimits;
+  toolchain?: Toolchain;
+}
+
+export interface RunContext {
+  requester: Requester;
+  sink: EventSink;
+  /** Aborts when the person stops the run or leaves. */
+  signal: AbortSignal;
+  /** The session may send more jobs, so its runner is kept until `endSession`. */
+  lasting?: boolean;
+  background?: boolean | undefined;
+}
+
+export const DEFAULT_QUEUE: QueueLimits = { waiting: 256, waitingPerAddress: 128 };
+
+/** After any other outcome the runner's memory or its driver may be damaged. */
+const LEAVES_RUNNER_SOUND: Outcome[] = [
+  'ok',
+  'mismatch',
+  'compile-error',
+  'launch-error',
+  'unsupported',
+];
+
+interface Machinery {
+  catalog: Catalog;
+  compiler: CudaCompiler;
+  pool: RunnerPool;
+}
+
+/** Runs jobs on this machine's devices. The CLI, the HTTP API and the socket all go through it. */
+export class Host {
+  private readonly queue: FairQueue;
+
+  private constructor(
+    readonly limits: Limits,
+    queue: QueueLimits,
+    /** A string says why no code may run here. */
+    private readonly machinery: Machinery | string,
+  ) {
+    this.queue = new FairQueue(queue);
+  }
+
+  static async open(options: HostOptions): Promise<Host> {
+    const { limits, queue = DEFAULT_QUEUE, toolchain = findToolchain() } = options;
+    let sandbox: Sandbox = NO_SANDBOX;
+    try {
+      if (!options.unsafeNoSandbox) {
+        sandbox = await openBubblewrap(toolchain, options.privateFolders ?? []);
+      }
+    } catch (error) {
+      if (!(error instanceof SandboxUnavailable)) throw error;
+      const refusal = `This host runs no code, because it has no sandbox. ${error.message} If only you use this machine, --unsafe-no-sandbox runs your code without one.`;
+      return new Host(limits, queue, refusal);
+    }
+    const compiler = new CudaCompiler(toolchain, sandbox);
+    const catalog = new Catalog(toolchain, sandbox, compiler, limits);
+    const pool = new RunnerPool(sandbox, options.spares ?? 0);
+    return new Host(limits, queue, { catalog, compiler, pool });
+  }
+
+  async describe(): Promise<HostDescription> {
+    const { machinery } = this;
+    if (typeof machinery !== 'string') return machinery.catalog.describe();
+    return { devices: [], gaps: [{ feature: 'sandbox', message: machinery }] };
+  }
+
+  /** Readies runners for each language's usual device. */
+  async warm(): Promise<void> {
+    if (typeof this.machinery === 'string') return;
+    const { catalog, pool } = this.machinery;
+    const choices = await Promise.allSettled([
+      catalog.choose('opencl', undefined),
+      catalog.choose('cuda', undefined),
+    ]);
+    await Promise.all(choices.flatMap((c) => (c.status === 'fulfilled' ? pool.warm(c.value) : [])));
+  }
+
+  /** Sends a run's events to the sink, ending with `done`. Throws only `QueueFull`, before any event. */
+  async run(request: RunRequest, context: RunContext): Promise<void> {
+    const startedAt = performance.now();
+    const cancel = new AbortController();
+    const stop = (): void => cancel.abort(failure('cancelled', 'cancelled', 'The run was stopped.'));
+    if (context.signal.aborted) stop();
+    context.signal.addEventListener('abort', stop);
+    try {
+      const job = prepareJob(request, this.limits);
+      const outcome = await this.runJob(job, request.device, { ...context, signal: cancel.signal });
+      void context.sink({ type: 'done', outcome, totalMs: performance.now() - startedAt });
+    } catch (error) {
+      if (error instanceof QueueFull) throw error;
+      const ending =
+        error instanceof RunFailure ? error : failure('host-error', 'internal', messageOf(error));
+      for (const event of failureEvents(ending, performance.now() - startedAt)) {
+        void context.sink(event);
+      }
+    } finally {
+      context.signal.removeEventListener('abort', stop);
+    }
+  }
+
+  endSession(session: string): void {
+    if (typeof this.machinery !== 'string') this.machinery.pool.endSession(session);
+  }
+
+  async close(): Promise<void> {
+    if (typeof this.machinery !== 'string') await this.machinery.pool.close();
+  }
+
+  private async runJob(job: Job, device: string | undefined, context: RunContext): Promise<Outcome> {
+    const { machinery } = this;
+    if (typeof machinery === 'string') throw failure('unsupported', 'no-sandbox', machinery);
+    const { requester, signal, sink } = context;
+    const target = await unlessAborted(machinery.catalog.choose(job.language, device), signal);
+    const endTurn = await this.queue.enter(job.compileOnly ? COMPILE_LANE : target.lane, {
+      requester,
+      signal,
+      onlyIfFree: context.background,
+      onPosition: (position) => void sink({ type: 'queued', position }),
+    });
+    void sink({ type: 'started', device: target.info });
+    return runOnTarget(job, target, machinery, context, endTurn);
+  }
+}
+
+async function runOnTarget(
+  job: Job,
+  target: Target,
+  { pool, compiler }: Machinery,
+  { requester, signal, sink, lasting }: RunContext,
+  endTurn: () => void,
+): Promise<Outcome> {
+  let lease;
+  let outcome: Outcome | undefined;
+  try {
+    lease = pool.take(target, requester.session);
+    await unlessAborted(lease.ready, signal);
+    return (outcome = await supervise(lease.runner, {
+      job,
+      sink,
+      signal,
+      compileCuda: (request, stop) => compiler.compile(job, request, target.card, stop),
+    }));
+  } finally {
+    if (lease && lasting && outcome && LEAVES_RUNNER_SOUND.includes(outcome)) {
+      pool.keep(lease, requester.session);
+      endTurn();
+    } else {
+      // The answer goes out now, but the device is free only when the process has really gone.
+      lease?.runner.kill();
+      void Promise.resolve(lease?.runner.ended).then(endTurn);
+    }
+  }
+}

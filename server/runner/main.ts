@@ -1,0 +1,50 @@
+/** The process that a sandbox holds: it lists a driver's devices, or runs one person's jobs on one. */
+import type { Device } from '../../core/device.ts';
+import { execute, type CompilerOnly } from '../../core/execute/execute.ts';
+import { messageOf } from '../../core/wording.ts';
+import { compilerOnly } from './cuda/compile.ts';
+import { describeCudaDevice } from './cuda/describe.ts';
+import { CudaDevice } from './cuda/device.ts';
+import { compileOnServer, receive, send } from './link.ts';
+import { CHANNEL, type Role } from './messages.ts';
+import { loadNative } from './native.ts';
+import { describeOpenClDevice } from './opencl/describe.ts';
+import { OpenClDevice } from './opencl/device.ts';
+import { warmUp } from './opencl/warm-up.ts';
+
+async function openTarget(role: Exclude<Role, { role: 'list' }>): Promise<Device | CompilerOnly> {
+  if (role.role === 'compile') return compilerOnly(compileOnServer, role.reason);
+  const { driver, index, info } = role;
+  const native = loadNative(role.addon);
+  if (driver.kind === 'cuda') {
+    return new CudaDevice(native, driver.library, index, info, compileOnServer);
+  }
+  const device = new OpenClDevice(native, driver.library, index, info);
+  await warmUp(device);
+  // After the warm-up, because LLVM sets handlers of its own when it first compiles.
+  native.process.reportCrashesTo(CHANNEL.crash);
+  return device;
+}
+
+async function main(role: Role): Promise<void> {
+  if (role.role === 'list') {
+    const native = loadNative(role.addon);
+    const { kind, library } = role.driver;
+    const devices =
+      kind === 'cuda'
+        ? native.cuda.devices(library).map(describeCudaDevice)
+        : native.opencl.devices(library).map(describeOpenClDevice);
+    return send({ type: 'devices', devices });
+  }
+  const target = await openTarget(role);
+  send({ type: 'ready' });
+  for (;;) {
+    for await (const event of execute(target, receive('job').job)) send({ type: 'event', event });
+  }
+}
+
+try {
+  await main(JSON.parse(process.argv[2]!) as Role);
+} catch (error) {
+  send({ type: 'failed', message: messageOf(error) });
+}

@@ -1,0 +1,46 @@
+import { deviceInfoSchema, type DeviceInfo } from '../../core/device.ts';
+import { runEventSchema } from '../../core/events.ts';
+import { encodeFrame } from '../../core/frame.ts';
+import type { Job } from '../../core/job.ts';
+import { z } from '../../core/zod.ts';
+import { cudaRequestSchema, type CudaOutput } from '../compilers/cuda-request.ts';
+
+/**
+ * Server and runner exchange frames, each after its length as a little-endian u32. What kernels
+ * print travels apart from these, on the runner's own stdout and stderr.
+ */
+
+export const CHANNEL = { requests: 0, stdout: 1, stderr: 2, replies: 3, crash: 4 } as const;
+
+export interface Driver {
+  kind: 'opencl' | 'cuda';
+  library: string;
+}
+
+/** A runner's one argument. */
+export type Role =
+  | { role: 'list'; addon: string; driver: Driver }
+  | { role: 'run'; addon: string; driver: Driver; index: number; info: DeviceInfo }
+  /** CUDA on a host with no card: the source is compiled and the launch is checked. */
+  | { role: 'compile'; reason: string };
+
+export type RunnerRequest =
+  | { type: 'job'; job: Job }
+  /** The code is the frame's payload. */
+  | { type: 'compiled'; output: Omit<CudaOutput, 'code'> };
+
+export const runnerReplySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('devices'), devices: z.array(deviceInfoSchema) }),
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('failed'), message: z.string() }),
+  z.object({ type: z.literal('event'), event: runEventSchema }),
+  z.object({ type: z.literal('compile'), requests: z.array(cudaRequestSchema).max(2) }),
+]);
+export type RunnerReply = z.infer<typeof runnerReplySchema>;
+
+export function withLength(header: unknown, payload?: Uint8Array): Buffer {
+  const frame = encodeFrame(header, payload);
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(frame.length);
+  return Buffer.concat([length, frame]);
+}

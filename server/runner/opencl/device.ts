@@ -1,0 +1,110 @@
+import type { Argument, Build, Device, DeviceInfo, KernelCall } from '../../../core/device.ts';
+import { failure } from '../../../core/diagnostics.ts';
+import { messageOf } from '../../../core/wording.ts';
+import { describeOverrun } from '../faults.ts';
+import { CHANNEL } from '../messages.ts';
+import { Mute, statusOf, type Handle, type Native, type OpenClArgument } from '../native.ts';
+import { ProgramBuilder, type OpenClProgram } from './program.ts';
+
+// CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_INVALID_BUFFER_SIZE
+const OUT_OF_MEMORY = [-4, -6, -61];
+
+export class OpenClDevice implements Device {
+  private readonly context: Handle<'cl_context'>;
+  private readonly builder: ProgramBuilder;
+  private readonly output: Mute;
+  private readonly buffers = new Map<string, { handle: Handle<'cl_mem'>; bytes: number }>();
+  private program: OpenClProgram | undefined;
+
+  constructor(
+    private readonly native: Native,
+    library: string,
+    index: number,
+    readonly info: DeviceInfo,
+  ) {
+    this.context = native.opencl.open(library, index);
+    this.builder = new ProgramBuilder(native, this.context, info);
+    this.output = new Mute(native, CHANNEL.stdout);
+  }
+
+  async load(build: Build): Promise<OpenClProgram> {
+    return (this.program = this.builder.build(build));
+  }
+
+  async allocate(name: string, bytes: number): Promise<void> {
+    const handle = this.withMemory(name, () =>
+      this.native.opencl.allocate(this.context, name, bytes),
+    );
+    this.buffers.set(name, { handle, bytes });
+  }
+
+  async write(name: string, bytes: Uint8Array): Promise<void> {
+    // Most drivers find the memory only when it is first used.
+    this.withMemory(name, () => this.native.opencl.write(this.handleOf(name), bytes));
+  }
+
+  launch({ kernel, args, axes, offset, global, threads }: KernelCall): void {
+    const { handle, order } = this.program!;
+    const values = args.map((argument) => this.valueOf(argument));
+    try {
+      this.native.opencl.launch(handle, order.indexOf(kernel), values, axes, offset, global, threads);
+    } catch (error) {
+      const message = `${this.info.name} refused to launch ${kernel}: ${messageOf(error)}.`;
+      throw failure('launch-error', 'driver', message);
+    }
+  }
+
+  async finish(): Promise<number[]> {
+    let times: number[];
+    try {
+      times = this.native.opencl.finish(this.context);
+    } catch (error) {
+      const message = `The kernel crashed on ${this.info.name} (${messageOf(error)}). The usual cause is an index outside a buffer.`;
+      throw failure('fault', 'device-fault', message);
+    } finally {
+      this.native.process.flushOutput();
+    }
+    for (const [name, { handle, bytes }] of this.buffers) {
+      const offset = this.native.opencl.strayWrite(handle);
+      if (offset !== null) throw describeOverrun('wrote', name, offset, bytes);
+    }
+    return times;
+  }
+
+  async read(name: string, into: Uint8Array): Promise<void> {
+    this.native.opencl.read(this.handleOf(name), into);
+  }
+
+  mute(muted: boolean): void {
+    this.output.set(muted);
+  }
+
+  release(): void {
+    for (const { handle } of this.buffers.values()) this.native.release(handle);
+    this.buffers.clear();
+    try {
+      this.native.opencl.finish(this.context);
+    } catch {
+      // This only forgets the launches of a run that has failed already.
+    }
+  }
+
+  private handleOf(name: string): Handle<'cl_mem'> {
+    return this.buffers.get(name)!.handle;
+  }
+
+  private valueOf(argument: Argument): OpenClArgument {
+    if (argument.kind === 'buffer') return this.handleOf(argument.buffer);
+    return argument.kind === 'null' ? null : argument.bytes;
+  }
+
+  private withMemory<T>(buffer: string, action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      if (!OUT_OF_MEMORY.includes(statusOf(error) ?? 0)) throw error;
+      const message = `${this.info.name} has no memory left for ${buffer} (${messageOf(error)}).`;
+      throw failure('limit', 'out-of-memory', message, { field: `buffers.${buffer}.shape` });
+    }
+  }
+}
