@@ -38,6 +38,18 @@ export const DEFAULT_LIMITS = Object.fromEntries(
   LIMIT_NAMES.map((name) => [name, LIMIT_SETTINGS[name].fallback]),
 ) as Limits;
 
+/** For a server that anyone may use. */
+export const PUBLIC_LIMITS: Limits = {
+  ...DEFAULT_LIMITS,
+  sourceBytes: MiB / 4,
+  deviceMemory: 256 * MiB,
+  hostMemory: 2 * GiB,
+  compileSeconds: 20,
+  runSeconds: 10,
+  outputBytes: MiB / 4,
+  launches: 10_000,
+};
+
 export function formatLimit(name: LimitName, value: number): string {
   const { unit } = LIMIT_SETTINGS[name];
   if (unit === 'bytes') return formatBytes(value);

@@ -1,6 +1,7 @@
 import { deviceInfoSchema } from './device.ts';
 import { runEventSchema } from './events.ts';
 import { decodeFrame, encodeFrame } from './frame.ts';
+import type { Limits } from './limits.ts';
 import { runRequestSchema } from './playground.ts';
 import { isRecord } from './validation.ts';
 import { z } from './zod.ts';
@@ -8,8 +9,12 @@ import { z } from './zod.ts';
 /** The messages on `/ws`. docs/api.md describes their order. */
 
 export const PROTOCOL_VERSION = 1;
-export const MAX_MESSAGE_BYTES = 16 * 1024 ** 2;
 export const HEARTBEAT_MS = 15_000;
+
+/** For a request's body too. It leaves room for escapes in the source, and for a long launch. */
+export function largestMessage({ sourceBytes }: Limits): number {
+  return Math.max(16 * 1024 ** 2, 4 * sourceBytes);
+}
 
 /** Chosen by the client; tags every message about one run. */
 const id = z.int().nonnegative();

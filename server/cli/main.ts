@@ -1,0 +1,107 @@
+import { constants } from 'node:os';
+import { Command, CommanderError, Option } from 'commander';
+import { MAX_REPEATS } from '../../core/playground.ts';
+import { messageOf } from '../../core/wording.ts';
+import { version } from '../../package.json';
+import { addLimitOptions, repeatable, UsageError, wholeNumber } from './options.ts';
+import type { RunOptions } from './run.ts';
+import type { ServeOptions } from './serve.ts';
+
+// Each command loads its own code, so that `run` does not wait for a web server's modules.
+
+const DEFAULT_PORT = 3232;
+const json = (): Option => new Option('--json', 'print JSON');
+const token = (help: string): Option => new Option('--token <TOKEN>', help).env('LANEWISE_TOKEN');
+const noSandbox = (): Option =>
+  new Option('--unsafe-no-sandbox', 'run code with your own rights, where there is no sandbox');
+
+const dashes = process.argv.indexOf('--');
+const ownArguments = dashes < 0 ? process.argv : process.argv.slice(0, dashes);
+const programArguments = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+
+const program = new Command('lanewise')
+  .description('A playground for CUDA, OpenCL and WGSL kernels')
+  .version(version)
+  .exitOverride();
+
+const serve = program
+  .command('serve')
+  .description('serve the playground')
+  .addOption(
+    new Option('--port <N>', 'the port; 0 takes any free one')
+      .argParser(wholeNumber(0, 65535))
+      .env('PORT')
+      .default(DEFAULT_PORT),
+  )
+  .option('--host <H>', 'the address to listen on', '127.0.0.1')
+  .option('--data-dir <D>', 'where the server keeps its data')
+  .option('--allow-host <NAME>', 'another name that the server is reached by', repeatable)
+  .addOption(token('the access token; one is made when serving beyond loopback'))
+  .option('--public', 'let anyone run code, under tighter limits')
+  .option('--verbose', 'log every run')
+  .addOption(noSandbox())
+  .action(async (options: ServeOptions) => (await import('./serve.ts')).serve(options, version));
+addLimitOptions(serve);
+
+const run = program
+  .command('run')
+  .description('run a kernel')
+  .argument('<FILE...>', 'the main source, then any others')
+  .option('--launch <F>', 'the launch file (default: NAME.launch.json beside the source)')
+  .option('--device <DEVICE>', 'opencl, cuda, sim, or an id from `lanewise devices`')
+  .option('--check', 'look for races and bad accesses on the simulator')
+  .option('--profile', 'count memory traffic and divergence on the simulator')
+  .option('--flag <F>', 'a compiler flag, as in --flag=-DN=4', repeatable)
+  .option('--repeat <N>', 'time N more runs after a warm-up', wholeNumber(1, MAX_REPEATS))
+  .option('--save <BUFFER=PATH>', 'write a buffer as .npy, .csv or raw bytes', repeatable)
+  .option('--server <URL>', 'run on that server')
+  .addOption(token("the server's access token"))
+  .addOption(json())
+  .addOption(noSandbox())
+  .action(async (files: string[], options: RunOptions) => {
+    process.exitCode = await (await import('./run.ts')).run(files, programArguments, options);
+  });
+addLimitOptions(run);
+
+program
+  .command('devices')
+  .description("list this host's devices")
+  .addOption(json())
+  .addOption(noSandbox())
+  .action(async (options: object) => (await import('./devices.ts')).listDevices(options));
+
+program
+  .command('doctor')
+  .description('try each part of the toolchain, and give the fix for each failure')
+  .addOption(json())
+  .addOption(noSandbox())
+  .action(async (options: object) => {
+    process.exitCode = await (await import('./doctor.ts')).doctor(options);
+  });
+
+program
+  .command('setup')
+  .description('install what this host lacks, and build the native binding')
+  .action(async () => {
+    const missing = await (await import('../toolchain/setup.ts')).setUpToolchain();
+    console.log(missing.length > 0 ? `Set up without ${missing.join(', ')}.` : 'Everything is set up.');
+  });
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => process.exit(1));
+// Leaving through exit() ends the runners too.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => {
+    if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
+  });
+}
+
+try {
+  await program.parseAsync(ownArguments);
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(`lanewise: ${messageOf(error)}`);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}

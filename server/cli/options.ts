@@ -1,0 +1,69 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import {
+  DEFAULT_LIMITS,
+  formatLimit,
+  LIMIT_NAMES,
+  LIMIT_SETTINGS,
+  type LimitName,
+  type Limits,
+  type LimitUnit,
+} from '../../core/limits.ts';
+
+/** A mistake in how the command was called. The exit status is 2. */
+export class UsageError extends Error {}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function parseBytes(text: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?$/i.exec(text) ?? [];
+  const bytes = Math.floor(Number(amount) * 1024 ** (unit ? 'KMGT'.indexOf(unit.toUpperCase()) + 1 : 0));
+  if (bytes > 0 && Number.isSafeInteger(bytes)) return bytes;
+  throw new InvalidArgumentError('Give a size such as 4096, 64K, 512M or 2G.');
+}
+
+function parseSeconds(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+const UNITS: Record<LimitUnit, [placeholder: string, parse: (text: string) => number]> = {
+  bytes: ['SIZE', parseBytes],
+  seconds: ['SECONDS', parseSeconds],
+  count: ['N', wholeNumber(1, 2 ** 31)],
+};
+
+function limitOption(name: LimitName): Option {
+  const { flag, unit, about, fallback } = LIMIT_SETTINGS[name];
+  const [placeholder, parse] = UNITS[unit];
+  const help = `${about} (default ${formatLimit(name, fallback)})`;
+  return new Option(`${flag} <${placeholder}>`, help).argParser(parse).helpGroup('Limits:');
+}
+
+export function addLimitOptions(command: Command): Command {
+  for (const name of LIMIT_NAMES) command.addOption(limitOption(name));
+  return command;
+}
+
+/** The limits that were set on the command line. */
+export function givenLimits(options: object): Partial<Limits> {
+  const values = new Map<string, unknown>(Object.entries(options));
+  return Object.fromEntries(
+    LIMIT_NAMES.flatMap((name) => {
+      const value = values.get(limitOption(name).attributeName());
+      return typeof value === 'number' ? [[name, value]] : [];
+    }),
+  );
+}
+
+export function limitsFrom(options: object, defaults = DEFAULT_LIMITS): Limits {
+  return { ...defaults, ...givenLimits(options) };
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import compression from 'compression';
+import express, { type Express, type NextFunction, type Request, type Response } from 'express';
+import helmet from 'helmet';
+import { runRequestSchema } from '../../core/playground.ts';
+import { largestMessage } from '../../core/protocol.ts';
+import { MAX_JSON_VALUES, resultAsJson, RunRecord } from '../../core/result.ts';
+import { describeInvalid, isRecord } from '../../core/validation.ts';
+import { formatBytes, messageOf } from '../../core/wording.ts';
+import { QueueFull } from '../jobs/queue.ts';
+import { WEB_DIR } from '../paths.ts';
+import { addressOf, bearerToken, checkAddressing, checkToken, Refusal } from './access.ts';
+import { logged, type Service } from './service.ts';
+
+const SECURITY_HEADERS = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      defaultSrc: ["'self'"],
+      // Monaco writes its theme into style elements.
+      styleSrc: ["'self'", "'unsafe-inline'"],
+      imgSrc: ["'self'", 'data:'],
+      baseUri: ["'none'"],
+      objectSrc: ["'none'"],
+      formAction: ["'self'"],
+      frameAncestors: ["'none'"],
+    },
+  },
+  // Workshops serve plain HTTP on a local network; a proxy that adds TLS can add this too.
+  strictTransportSecurity: false,
+  xFrameOptions: { action: 'deny' },
+});
+
+export function createApp(service: Service): Express {
+  const { host, access } = service;
+  const app = express();
+  app.use(SECURITY_HEADERS, (request, _response, next) => {
+    checkAddressing(request, access);
+    next();
+  });
+  app.get('/api/health', (_request, response) => {
+    response.json({ ready: true, version: service.version });
+  });
+  app.get('/api/devices', async (_request, response) => {
+    response.json(await host.describe());
+  });
+  app.post(
+    '/api/run',
+    (request, _response, next) => {
+      checkToken(bearerToken(request), access);
+      next();
+    },
+    // Any content type, because `curl -d` sends a form's. Other pages are stopped by their Origin.
+    express.json({ limit: largestMessage(host.limits), type: () => true }),
+    (request, response) => answerRun(request, response, service),
+  );
+
+  app.use(compression());
+  // Vite puts a hash of the content in these names.
+  app.use('/assets', express.static(join(WEB_DIR, 'assets'), { immutable: true, maxAge: '1y' }));
+  app.use(express.static(WEB_DIR));
+  app.use(({ method, path }) => {
+    throw new Refusal(404, 'not-found', `There is no ${method} ${path} here.`);
+  });
+  app.use((error: unknown, _request: Request, response: Response, next: NextFunction) => {
+    if (response.headersSent) return next(error);
+    const { status, code, message } = asRefusal(error, service);
+    if (status === 401) response.set('WWW-Authenticate', 'Bearer');
+    if (status === 429) response.set('Retry-After', '2');
+    response.status(status).json({ error: { code, message } });
+  });
+  return app;
+}
+
+async function answerRun(request: Request, response: Response, service: Service): Promise<void> {
+  const parsed = runRequestSchema.safeParse(request.body);
+  if (!parsed.success) throw new Refusal(400, 'invalid-request', describeInvalid(parsed.error));
+  const maxValues = Math.min(parsed.data.maxValues ?? Infinity, MAX_JSON_VALUES);
+  const left = new AbortController();
+  response.once('close', () => left.abort());
+
+  const record = new RunRecord();
+  await service.host.run(
+    { ...parsed.data, maxValues },
+    {
+      // A connection may carry many people's requests through a proxy, so each stands alone.
+      requester: { address: addressOf(request), session: randomUUID() },
+      signal: left.signal,
+      sink: logged(service.log, (event) => record.add(event)),
+    },
+  );
+  const body = Readable.from(resultAsJson(record), { highWaterMark: 1 });
+  // This fails only when the client has left.
+  await pipeline(body, response.type('json')).catch(() => undefined);
+}
+
+function asRefusal(error: unknown, { host, log }: Service): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof QueueFull) return new Refusal(429, 'busy', error.message);
+  const status = isRecord(error) && typeof error.status === 'number' ? error.status : 500;
+  if (status === 413) {
+    const most = formatBytes(largestMessage(host.limits));
+    return new Refusal(413, 'too-large', `The request is larger than ${most}, the most that this server takes.`);
+  }
+  if (status < 500) {
+    const what = error instanceof SyntaxError ? 'The body is not JSON' : 'The request cannot be read';
+    return new Refusal(400, 'invalid-request', `${what}: ${messageOf(error)}`);
+  }
+  log.error({ err: error }, 'request failed');
+  return new Refusal(500, 'internal', 'The server failed. Its log has the cause.');
+}

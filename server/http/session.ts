@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { WebSocket } from 'ws';
+import {
+  clientMessageSchema,
+  encodeServerMessage,
+  largestMessage,
+  PROTOCOL_VERSION,
+  type ClientMessage,
+  type ServerMessage,
+} from '../../core/protocol.ts';
+import { describeInvalid, isRecord } from '../../core/validation.ts';
+import { formatBytes, messageOf } from '../../core/wording.ts';
+import { QueueFull, type Requester } from '../jobs/queue.ts';
+import { addressOf, bearerToken, checkToken, Refusal } from './access.ts';
+import { logged, type Service } from './service.ts';
+
+/** Past this much unsent data a run waits for its reader. */
+const HIGH_WATER_BYTES = 2 * 1024 ** 2;
+/** Past this much the reader has stopped reading, and only small messages are piling up. */
+const DROP_READER_BYTES = 64 * 1024 ** 2;
+const MOST_RUNS = 32;
+const POLICY_VIOLATION = 1008;
+
+type Message<Type> = Extract<ClientMessage, { type: Type }>;
+
+/** One WebSocket: one person, whose runs end when it closes. */
+export class Session {
+  private readonly requester: Requester;
+  private readonly runs = new Map<number, AbortController>();
+  private greeted = false;
+  private answeredPing = true;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly request: IncomingMessage,
+    private readonly service: Service,
+  ) {
+    this.requester = { address: addressOf(request), session: randomUUID() };
+    const heartbeat = setInterval(() => this.beat(), service.heartbeatMs);
+    socket.on('pong', () => (this.answeredPing = true));
+    socket.on('message', (data, isBinary) => void this.receive(data as Buffer, isBinary));
+    // ws closes the socket itself, with a code that names the fault.
+    socket.on('error', () => undefined);
+    socket.once('close', () => {
+      clearInterval(heartbeat);
+      for (const run of this.runs.values()) run.abort();
+      service.host.endSession(this.requester.session);
+    });
+  }
+
+  /** Pings find a dead client. A page cannot see them, so it gets a message too. */
+  private beat(): void {
+    if (!this.answeredPing || !this.greeted) return this.socket.terminate();
+    this.answeredPing = false;
+    this.socket.ping();
+    void this.send({ type: 'heartbeat' });
+  }
+
+  private send(message: ServerMessage): Promise<void> | undefined {
+    const { socket } = this;
+    if (socket.bufferedAmount > DROP_READER_BYTES) socket.terminate();
+    const data = encodeServerMessage(message);
+    if (socket.bufferedAmount < HIGH_WATER_BYTES) return void socket.send(data);
+    return new Promise((resolve) => socket.send(data, () => resolve()));
+  }
+
+  private async receive(data: Buffer, isBinary: boolean): Promise<void> {
+    let id: number | undefined;
+    try {
+      const json = this.parseJson(data, isBinary);
+      if (isRecord(json) && Number.isSafeInteger(json.id) && Number(json.id) >= 0) id = Number(json.id);
+      const { data: message, error } = clientMessageSchema.safeParse(json);
+      if (error) throw new Refusal(400, 'invalid-message', describeInvalid(error));
+      if (message.type === 'hello') await this.greet(message);
+      else if (!this.greeted) throw new Refusal(400, 'no-hello', 'The first message must be hello.');
+      else if (message.type === 'run') await this.run(message);
+      else this.runs.get(message.id)?.abort();
+    } catch (error) {
+      const code = error instanceof Refusal ? error.code : error instanceof QueueFull ? 'busy' : 'internal';
+      void this.send({ type: 'error', id, code, message: messageOf(error) });
+      if (code === 'version' || code.startsWith('token-')) this.socket.close(POLICY_VIOLATION, code);
+    }
+  }
+
+  private parseJson(data: Buffer, isBinary: boolean): unknown {
+    const most = largestMessage(this.service.host.limits);
+    if (data.length > most) {
+      const message = `The message is ${formatBytes(data.length)}, and this server takes at most ${formatBytes(most)}.`;
+      throw new Refusal(413, 'too-large', message);
+    }
+    if (isBinary) throw new Refusal(400, 'invalid-message', 'Send JSON as text, not as a binary frame.');
+    try {
+      return JSON.parse(data.toString());
+    } catch (error) {
+      throw new Refusal(400, 'invalid-message', `The message is not JSON: ${messageOf(error)}`);
+    }
+  }
+
+  private async greet({ version, token }: Message<'hello'>): Promise<void> {
+    if (version !== PROTOCOL_VERSION) {
+      const message = `This server speaks version ${PROTOCOL_VERSION} of the protocol, not ${version}. Reload the page, or update the client.`;
+      throw new Refusal(400, 'version', message);
+    }
+    checkToken(token ?? bearerToken(this.request), this.service.access);
+    this.greeted = true;
+    await this.send({ type: 'welcome', version, ...(await this.service.host.describe()) });
+  }
+
+  private async run({ id, request, background }: Message<'run'>): Promise<void> {
+    const { runs, requester, service } = this;
+    if (runs.has(id)) throw new Refusal(400, 'invalid-message', `id: run ${id} has not ended yet.`);
+    if (runs.size >= MOST_RUNS) throw new QueueFull(`This connection has ${runs.size} runs already.`);
+    const stop = new AbortController();
+    runs.set(id, stop);
+    const sink = logged(service.log, (event) => this.send({ type: 'event', id, event }));
+    try {
+      await service.host.run(request, { requester, sink, signal: stop.signal, background, lasting: true });
+    } finally {
+      runs.delete(id);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { DeviceInfo } from '../../core/device.ts';
+import { DEFAULT_LIMITS } from '../../core/limits.ts';
+import type { RunRequest } from '../../core/playground.ts';
+import type { Gap } from '../../core/protocol.ts';
+import { RunRecord } from '../../core/result.ts';
+import { formatDuration, messageOf } from '../../core/wording.ts';
+import { Host } from '../jobs/host.ts';
+import { ADDON, WEB_DIR } from '../paths.ts';
+import { runTool } from './command.ts';
+import { formatCudaVersion } from './cuda.ts';
+import { COMPILER, fixFor, nvrtcFor, POCL } from './parts.ts';
+import { findToolchain, type Toolchain } from './toolchain.ts';
+
+export interface Finding {
+  name: string;
+  /** `absent` is hardware that a host need not have. */
+  status: 'ok' | 'absent' | 'failed';
+  detail: string;
+  fix?: string;
+}
+
+const SQUARES = {
+  opencl: 'kernel void square(global int *out) { int i = get_global_id(0); out[i] = i * i; }',
+  cuda: '__global__ void square(int *out) { int i = blockIdx.x * 32 + threadIdx.x; out[i] = i * i; }',
+};
+
+function squares(language: keyof typeof SQUARES): RunRequest {
+  return {
+    files: [{ name: language === 'cuda' ? 'square.cu' : 'square.cl', text: SQUARES[language] }],
+    launch: {
+      buffers: { out: { type: 'i32', shape: [128], expect: 'i * i' } },
+      steps: [{ kernel: 'square', groups: [4], threads: [32] }],
+    },
+  };
+}
+
+/** Tries each part by using it, since a part can be installed and still not work. */
+export async function* examine(options: { unsafeNoSandbox?: boolean }): AsyncGenerator<Finding> {
+  const toolchain = findToolchain();
+  yield await tryCompiler(toolchain);
+  yield built('native binding', ADDON, 'Run `lanewise setup`.');
+  yield built('page', join(WEB_DIR, 'index.html'), 'Run `npm run setup`.');
+
+  const host = await Host.open({ limits: DEFAULT_LIMITS, toolchain, ...options });
+  const { devices, gaps } = await host.describe();
+  const gap = (feature: Gap['feature']): string | undefined =>
+    gaps.find((each) => each.feature === feature)?.message;
+  const failed = (name: string, fix: string): Finding => ({ name, status: 'failed', detail: 'not available', fix });
+
+  if (gap('sandbox')) return yield failed('sandbox', gap('sandbox')!);
+  yield options.unsafeNoSandbox
+    ? { name: 'sandbox', status: 'absent', detail: 'switched off by --unsafe-no-sandbox' }
+    : { name: 'sandbox', status: 'ok', detail: `${toolchain.bubblewrap} ran a confined program` };
+
+  if (gap('opencl')) yield failed('OpenCL', gap('opencl')!);
+  if (gap('cuda-compiler')) yield failed('CUDA compiler', gap('cuda-compiler')!);
+  else yield await tryCudaCompiler(host, toolchain);
+  for (const device of devices) yield await tryDevice(host, device);
+  if (gap('cuda-device')) {
+    const fix = 'If there is a card, install its driver until `nvidia-smi` lists it, then run `lanewise setup`.';
+    yield { name: 'NVIDIA card', status: 'absent', detail: gap('cuda-device')!, fix };
+  }
+  await host.close();
+}
+
+function built(name: string, path: string, fix: string): Finding {
+  return existsSync(path)
+    ? { name, status: 'ok', detail: 'built' }
+    : { name, status: 'failed', detail: 'not built', fix };
+}
+
+async function tryCompiler({ cxx }: Toolchain): Promise<Finding> {
+  const name = 'C++ compiler';
+  const folder = mkdtempSync(join(tmpdir(), 'lanewise-'));
+  const [source, program] = [join(folder, 'trial.cc'), join(folder, 'trial')];
+  try {
+    if (!cxx) throw new Error('none was found');
+    writeFileSync(source, '#include <optional>\nint main() { return *std::optional(0); }\n');
+    await runTool([cxx, '-std=c++17', source, '-o', program]);
+    await runTool([program]);
+    return { name, status: 'ok', detail: `${cxx} built a C++17 program, which ran` };
+  } catch (error) {
+    return { name, status: 'failed', detail: messageOf(error), fix: fixFor(COMPILER) };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function attempt(
+  host: Host,
+  request: RunRequest,
+  { name, detail, fix }: Required<Omit<Finding, 'status'>>,
+): Promise<Finding> {
+  const record = new RunRecord();
+  await host.run(request, {
+    requester: { address: 'local', session: 'doctor' },
+    signal: new AbortController().signal,
+    sink: (event) => record.add(event),
+  });
+  if (record.outcome === 'ok') {
+    return { name, status: 'ok', detail: `${detail} in ${formatDuration(record.timings.totalMs)}` };
+  }
+  const error = record.diagnostics.find(({ severity }) => severity === 'error');
+  return { name, status: 'failed', detail: error?.message ?? String(record.outcome), fix };
+}
+
+function tryCudaCompiler(host: Host, { cudaToolkits }: Toolchain): Promise<Finding> {
+  const programs = cudaToolkits.flatMap(({ version, nvrtc, nvcc }) =>
+    [nvrtc && 'NVRTC', nvcc && 'nvcc'].flatMap((n) => (n ? `${n} ${formatCudaVersion(version)}` : [])),
+  );
+  return attempt(
+    host,
+    { ...squares('cuda'), compileOnly: true },
+    { name: 'CUDA compiler', detail: `has ${programs.join(', ')}; compiled a kernel`, fix: fixFor(nvrtcFor([])) },
+  );
+}
+
+function tryDevice(host: Host, { id, name, kind, processor }: DeviceInfo): Promise<Finding> {
+  const fix =
+    processor === 'cpu'
+      ? `PoCL needs \`ld\` from binutils. ${fixFor(POCL)}`
+      : "Update the card's driver, check that this user may open its files in /dev, and run `lanewise setup`.";
+  return attempt(
+    host,
+    { ...squares(kind === 'cuda' ? 'cuda' : 'opencl'), device: id },
+    { name: id, detail: `${name} compiled a kernel and gave the right answer`, fix },
+  );
+}
