@@ -29,8 +29,6 @@ export interface KernelStep {
   offset?: Quantity[];
   sharedBytes?: Quantity;
   args?: ArgumentFields;
-  /** Arguments whose parameters left the signature, kept in case they return. A run ignores them. */
-  unusedArgs?: ArgumentFields;
 }
 
 export interface LoopStep {
@@ -98,7 +96,7 @@ const axes = z
   .max(3, 'has at most 3 axes');
 const args = z.record(z.string(), z.custom<ArgumentValue>(), needs('an object of arguments'));
 
-const bufferSchema = fields({
+export const bufferSchema: z.ZodType<BufferSpec> = fields({
   type: z.enum(SCALAR_TYPES, needs(`one of ${listNames(SCALAR_TYPES, 'or')}`)),
   shape: z
     .array(quantity, needs('an array of sizes, such as ["n"]'))
@@ -120,7 +118,6 @@ const kernelStepSchema = fields({
   offset: axes.optional(),
   sharedBytes: quantity.optional(),
   args: args.optional(),
-  unusedArgs: args.optional(),
 });
 
 // Choosing the schema first gives an error about the field at fault, which a union would not.

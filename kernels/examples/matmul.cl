@@ -1,0 +1,16 @@
+// Multiply matrices: each block stages tiles of a and b in shared memory.
+kernel void matmul(global const float *a, global const float *b, global float *c, int n) {
+  local float tileA[TILE][TILE], tileB[TILE][TILE];
+  int x = get_local_id(0), y = get_local_id(1);
+  int col = get_global_id(0), row = get_global_id(1);
+
+  float sum = 0;
+  for (int start = 0; start < n; start += TILE) {
+    tileA[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0;
+    tileB[y][x] = col < n && start + y < n ? b[(start + y) * n + col] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int k = 0; k < TILE; k++) sum += tileA[y][k] * tileB[k][x];
+    barrier(CLK_LOCAL_MEM_FENCE);  // Nobody refills a tile that is still being read.
+  }
+  if (row < n && col < n) c[row * n + col] = sum;
+}
