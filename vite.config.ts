@@ -1,0 +1,18 @@
+import { fileURLToPath } from 'node:url';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vite';
+
+const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+export default defineConfig({
+  root: path('web'),
+  plugins: [svelte({ configFile: false })],
+  worker: { format: 'es' },
+  build: {
+    outDir: path('dist/web'),
+    emptyOutDir: true,
+    // Monaco is one large chunk, loaded after the page is usable.
+    chunkSizeWarningLimit: 4500,
+    reportCompressedSize: false,
+  },
+});

@@ -1,0 +1,55 @@
+import { createContext } from 'svelte';
+import type { Diagnostic } from '../../core/diagnostics.ts';
+import { Devices } from './devices.svelte.ts';
+import { Runs } from './runs.svelte.ts';
+import { Server } from './server.svelte.ts';
+import { Theme } from './theme.svelte.ts';
+import { LAUNCH_FILE, Workspace } from './workspace.svelte.ts';
+
+export type Dialog =
+  | { kind: 'commands' | 'open' | 'devices' }
+  /** Names a new file, or renames one. */
+  | { kind: 'file'; renaming?: string };
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export const TIMED_RUNS = 20;
+
+/** All of the page's state, shared through context. */
+export class AppState {
+  readonly theme = new Theme();
+  readonly server = new Server();
+  readonly workspace = new Workspace();
+  readonly devices = new Devices(this.server);
+  readonly runs = new Runs(this.workspace, this.devices);
+
+  dialog: Dialog | undefined = $state.raw();
+  /** The one pane that a phone shows. */
+  pane: 'code' | 'launch' | 'result' = $state('code');
+  launchView: 'form' | 'json' = $state('form');
+  notice: string | undefined = $state();
+  /** Requests that the editor or the form carries out and clears. */
+  placeToShow: Place | undefined = $state.raw();
+  fieldToShow: string | undefined = $state();
+
+  run(repeat?: number): void {
+    this.pane = 'result';
+    void this.runs.run(repeat);
+  }
+
+  show({ file, line, column, field }: Partial<Diagnostic>): void {
+    this.pane = field || file === LAUNCH_FILE ? 'launch' : 'code';
+    if (field) this.fieldToShow = field;
+    else if (file) {
+      if (file === LAUNCH_FILE) this.launchView = 'json';
+      else this.workspace.activeName = file;
+      this.placeToShow = { file, line: line ?? 1, column: column ?? 1 };
+    }
+  }
+}
+
+export const [getApp, setApp] = createContext<AppState>();

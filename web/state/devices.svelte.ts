@@ -1,0 +1,67 @@
+import { LANGUAGE_OF_DEVICE, type DeviceInfo } from '../../core/device.ts';
+import type { Gap } from '../../core/protocol.ts';
+import type { Language } from '../../core/source/language.ts';
+import { messageOf } from '../../core/wording.ts';
+import type { Executor } from '../executor.ts';
+import { describeAdapter, requestAdapter } from '../webgpu/adapter.ts';
+import { LocalGpu } from '../webgpu/local-gpu.ts';
+import type { Server } from './server.svelte.ts';
+import { recall, remember } from './storage.ts';
+
+const GAPS: Record<Language, Gap['feature'][]> = {
+  cuda: ['sandbox', 'cuda-compiler', 'cuda-device'],
+  opencl: ['sandbox', 'opencl'],
+  wgsl: [],
+};
+
+/** The server's devices and this browser's, and which one is chosen for each language. */
+export class Devices {
+  /** A string says why there is no WebGPU here. */
+  local: DeviceInfo | string | undefined = $state.raw();
+  private chosen: Partial<Record<Language, string>> = $state({});
+  private readonly linked = new URLSearchParams(location.search).get('device');
+  private readonly localGpu = new LocalGpu();
+  private hasLooked = false;
+
+  constructor(private readonly server: Server) {}
+
+  get all(): DeviceInfo[] {
+    return [...(this.server.host?.devices ?? []), ...(typeof this.local === 'object' ? [this.local] : [])];
+  }
+
+  /** Asking for an adapter can wake a laptop's GPU, so it waits until someone needs the answer. */
+  lookForLocal(): void {
+    if (this.hasLooked) return;
+    this.hasLooked = true;
+    requestAdapter().then(
+      (adapter) => (this.local = describeAdapter(adapter)),
+      (error: unknown) => (this.local = messageOf(error)),
+    );
+  }
+
+  for(language: Language): DeviceInfo[] {
+    return this.all.filter(({ kind }) => LANGUAGE_OF_DEVICE[kind] === language);
+  }
+
+  selected(language: Language): DeviceInfo | undefined {
+    const devices = this.for(language);
+    const wishes = [this.chosen[language], this.linked, recall(`device.${language}`)];
+    const matches = wishes.map((wish) => devices.find(({ id, kind }) => wish === id || wish === kind));
+    return matches.find(Boolean) ?? devices[0];
+  }
+
+  select(language: Language, id: string): void {
+    this.chosen[language] = id;
+    remember(`device.${language}`, id);
+  }
+
+  /** What keeps this language from running, if anything is known to. */
+  gap(language: Language): string | undefined {
+    if (language === 'wgsl') return typeof this.local === 'string' ? this.local : undefined;
+    return this.server.host?.gaps.find(({ feature }) => GAPS[language].includes(feature))?.message;
+  }
+
+  executor(language: Language): Executor {
+    return language === 'wgsl' ? this.localGpu : this.server;
+  }
+}

@@ -1,0 +1,156 @@
+import { RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
+import { failureEvents, type RunEvent } from '../../core/events.ts';
+import type { RunRequest } from '../../core/playground.ts';
+import { RunRecord } from '../../core/result.ts';
+import type { SourceFile } from '../../core/source/files.ts';
+import type { Execution } from '../executor.ts';
+import type { Devices } from './devices.svelte.ts';
+import type { Workspace } from './workspace.svelte.ts';
+
+/** Of each buffer. More than this is for `lanewise run --save`. */
+const MOST_VALUES = 2 ** 24;
+
+/** A `RunRecord`'s fields, copied so that a view sees each change as a new object. */
+export type RunView = Omit<RunRecord, 'add'>;
+
+export interface Markers {
+  diagnostics: Diagnostic[];
+  /** The text that they are about. */
+  files: readonly SourceFile[];
+}
+
+/** Runs the workspace, and compiles it between runs to keep markers and the launch form current. */
+export class Runs {
+  latest: RunView | undefined = $state.raw();
+  running = $state(false);
+  markers: Markers = $state.raw({ diagnostics: [], files: [] });
+  /** What the latest result was made from. */
+  private source: { files: unknown; launch: string } | undefined = $state.raw();
+  private inspected = '';
+  private current: AbortController | undefined;
+  private inspection: { stop: AbortController; done: Promise<void> } | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly devices: Devices,
+  ) {}
+
+  get isOutdated(): boolean {
+    const { source, workspace } = this;
+    return !!source && (source.files !== workspace.files || source.launch !== workspace.launchText);
+  }
+
+  async run(repeat?: number): Promise<void> {
+    this.current?.abort();
+    const stop = new AbortController();
+    const { signal } = stop;
+    const { workspace } = this;
+    const record = new RunRecord();
+    const startedAt = performance.now();
+    let { files } = workspace;
+    const sink = (event: RunEvent): void => {
+      if (this.current !== stop) return;
+      // The person waited for all of this, the network included.
+      record.add(event.type === 'done' ? { ...event, totalMs: performance.now() - startedAt } : event);
+      if (event.type !== 'chunk') this.latest = { ...record, steps: record.steps };
+    };
+    this.current = stop;
+    this.running = true;
+    this.source = undefined;
+    this.latest = { ...record, steps: [] };
+
+    try {
+      // Ending an inspection would end its warm runner too, and it is compiling this same source.
+      if (this.inspection) await Promise.race([this.inspection.done, aborted(signal)]);
+      const compileMs = workspace.needsFollowing ? await this.prepare(sink, signal) : 0;
+      files = workspace.files;
+      const source = { files, launch: workspace.launchText };
+      if (compileMs !== undefined) {
+        const withCompile = (event: RunEvent): RunEvent =>
+          event.type === 'timing' && event.name === 'compileMs' ? { ...event, ms: event.ms + compileMs } : event;
+        await this.send({ repeat, maxValues: MOST_VALUES }, { signal, sink: (e) => sink(withCompile(e)) });
+      }
+      if (this.current === stop) this.source = source;
+    } catch (error) {
+      if (!(error instanceof RunFailure)) throw error;
+      failureEvents(error, 0).forEach(sink);
+    } finally {
+      if (this.current === stop) {
+        this.running = false;
+        this.markers = { diagnostics: record.diagnostics, files };
+      }
+    }
+  }
+
+  stop(): void {
+    this.inspection?.stop.abort();
+    this.current?.abort();
+  }
+
+  /** Forgets the result, for when another playground is opened. */
+  clear(): void {
+    this.current?.abort();
+    this.current = this.latest = this.source = undefined;
+    this.running = false;
+    this.inspected = '';
+    this.markers = { diagnostics: [], files: [] };
+  }
+
+  /** Compiles in the background, if that could tell anything new. */
+  async inspect(): Promise<void> {
+    await this.inspection?.done;
+    const { workspace } = this;
+    const { files, launch, needsFollowing } = workspace;
+    const isCurrent = this.inspected === this.fingerprint() && !needsFollowing;
+    if (this.running || this.inspection || isCurrent || launch instanceof RunFailure) return;
+    const record = new RunRecord();
+    const stop = new AbortController();
+    const sink = (event: RunEvent): void => record.add(event);
+    const done = this.send({ compileOnly: true }, { sink, signal: stop.signal, background: true });
+    this.inspection = { stop, done };
+    await done;
+    this.inspection = undefined;
+    if (record.outcome === 'ok' || record.outcome === 'compile-error') {
+      this.markers = { diagnostics: record.diagnostics, files };
+    }
+  }
+
+  /** Compiles first, so that the launch can follow the source. Gives the time, or undefined if it failed. */
+  private async prepare(sink: Execution['sink'], signal: AbortSignal): Promise<number | undefined> {
+    const held: RunEvent[] = [];
+    const record = new RunRecord();
+    const hold = (event: RunEvent): void => {
+      record.add(event);
+      if (event.type === 'diagnostic' || event.type === 'done') held.push(event);
+      else sink(event);
+    };
+    await this.send({ compileOnly: true }, { signal, sink: hold });
+    if (record.outcome === 'ok') return record.timings.compileMs;
+    held.forEach(sink);
+    return undefined;
+  }
+
+  private send(options: Partial<RunRequest>, execution: Execution): Promise<void> {
+    const { workspace, devices } = this;
+    const { files, language } = workspace;
+    const request = { ...workspace.playground(), device: devices.selected(language)?.id, ...options };
+    const fingerprint = this.fingerprint();
+    const sink = (event: RunEvent): void => {
+      if (event.type === 'compiled') {
+        workspace.adoptKernels(event.kernels, files);
+        this.inspected = fingerprint;
+      }
+      execution.sink(event);
+    };
+    return devices.executor(language).run(request, { ...execution, sink });
+  }
+
+  private fingerprint(): string {
+    const { files, flags } = this.workspace;
+    return JSON.stringify([files, flags]);
+  }
+}
+
+function aborted(signal: AbortSignal): Promise<unknown> {
+  return new Promise((resolve) => signal.addEventListener('abort', resolve));
+}

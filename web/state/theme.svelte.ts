@@ -1,0 +1,17 @@
+import { MediaQuery } from 'svelte/reactivity';
+import { recall, remember } from './storage.ts';
+
+/** Follows the system until someone chooses. */
+export class Theme {
+  private readonly system = new MediaQuery('prefers-color-scheme: dark');
+  private choice = $state(recall('theme'));
+
+  get dark(): boolean {
+    return this.choice ? this.choice === 'dark' : this.system.current;
+  }
+
+  toggle(): void {
+    this.choice = this.dark ? 'light' : 'dark';
+    remember('theme', this.choice);
+  }
+}

@@ -1,0 +1,178 @@
+import { RunFailure } from '../../core/diagnostics.ts';
+import { emptyShelf, followEdit } from '../../core/launch/follow.ts';
+import { parseLaunch, type Launch } from '../../core/launch/schema.ts';
+import { formatLaunch, parseLaunchText } from '../../core/launch/text.ts';
+import { clashingName, fileNameProblem, type Playground } from '../../core/playground.ts';
+import type { Kernel } from '../../core/signature.ts';
+import type { SourceFile } from '../../core/source/files.ts';
+import {
+  LANGUAGES,
+  languageOfFile,
+  languageOfText,
+  type Language,
+} from '../../core/source/language.ts';
+import {
+  loadDraft,
+  newDraftKey,
+  openInTab,
+  rememberForTab,
+  savedDrafts,
+  saveDraft,
+  type Draft,
+  type SavedDraft,
+} from './drafts.ts';
+import { EXAMPLES, firstExample } from './examples.ts';
+
+export const LAUNCH_FILE = 'launch.json';
+const SAVE_AFTER_MS = 300;
+
+function startingPoint(): SavedDraft | undefined {
+  const key = openInTab() ?? '';
+  const draft = loadDraft(key) ?? EXAMPLES.find((example) => example.key === key)?.draft;
+  return draft ? { key, draft } : savedDrafts()[0];
+}
+
+/** The playground being edited. Each change replaces the draft, which is then saved. */
+export class Workspace {
+  private readonly start = startingPoint();
+  private draft: Draft = $state.raw(firstExample('opencl').draft);
+  key = $state('');
+  activeName = $state('');
+  /** Counts the playgrounds opened, so that views can start afresh. */
+  generation = $state(0);
+  saveFailed = $state(false);
+  private storedAt = 0;
+  private saveTimer: ReturnType<typeof setTimeout> | undefined;
+
+  readonly files: SourceFile[] = $derived(this.draft.files);
+  readonly launchText = $derived(this.draft.launch);
+  readonly flags = $derived(this.draft.flags);
+  readonly kernels: Kernel[] | undefined = $derived(this.draft.kernels);
+  readonly activeFile = $derived(this.files.find(({ name }) => name === this.activeName) ?? this.files[0]!);
+  readonly language: Language = $derived(languageOfFile(this.files[0]!.name) ?? 'cuda');
+  /** Undefined while there is none; a `RunFailure` while it is not valid. */
+  readonly launch: Launch | RunFailure | undefined = $derived(readLaunch(this.launchText));
+  /** The launch has yet to be checked against the source's signatures. */
+  readonly needsFollowing = $derived(this.draft.change !== 'none' || this.launch === undefined);
+
+  constructor() {
+    this.open(this.start ?? firstExample('opencl'));
+    addEventListener('pagehide', () => this.save());
+    document.addEventListener('visibilitychange', () => this.save());
+  }
+
+  /** Nothing has been chosen or typed yet. */
+  get isFirstVisit(): boolean {
+    return !this.start && this.generation === 1 && this.key.startsWith('example.');
+  }
+
+  /** Throws a `RunFailure` where the launch is not JSON. */
+  playground(): Playground {
+    const text = this.launchText;
+    const launch = text.trim() ? parseLaunchText({ name: LAUNCH_FILE, text }) : undefined;
+    return { files: this.files, launch, flags: this.flags.split(/\s+/).filter(Boolean) };
+  }
+
+  open({ key, draft }: SavedDraft): void {
+    this.save();
+    this.draft = draft;
+    this.key = key;
+    this.storedAt = draft.savedAt;
+    this.activeName = draft.files[0]!.name;
+    this.generation++;
+    rememberForTab(key);
+  }
+
+  openNew(files: SourceFile[], launch = ''): void {
+    const draft: Draft = { version: 1, savedAt: 0, files, launch, flags: '', change: 'none', shelf: emptyShelf() };
+    this.open({ key: newDraftKey(), draft });
+    this.update({});
+  }
+
+  /** `replaced` means that a paste took the place of nearly all the text. */
+  setText(name: string, text: string, replaced = false): void {
+    const isMain = name === this.files[0]!.name;
+    const change = (replaced && isMain) || this.draft.change === 'replaced' ? 'replaced' : 'edited';
+    this.update({ files: this.files.map((file) => (file.name === name ? { name, text } : file)), change });
+    const language = isMain ? languageOfText(text) : undefined;
+    if (language && language !== languageOfFile(name)) {
+      this.renameFile(name, name.replace(/\.[^./]*$/, '') + LANGUAGES[language].extension);
+    }
+  }
+
+  /** Why a file cannot have this name, if it cannot. */
+  nameProblem(name: string, renaming?: string): string | undefined {
+    const others = this.files.map((file) => file.name).filter((other) => other !== renaming);
+    if (renaming === this.files[0]!.name && !languageOfFile(name)) {
+      return 'the main file must end in .cu, .cl or .wgsl';
+    }
+    const clashes = clashingName([...others, name]) !== undefined || name === LAUNCH_FILE;
+    return fileNameProblem(name) ?? (clashes ? `${name} clashes with another file` : undefined);
+  }
+
+  addFile(file: SourceFile): void {
+    this.update({ files: [...this.files, file], change: 'edited' });
+    this.activeName = file.name;
+  }
+
+  renameFile(from: string, to: string): void {
+    if (this.nameProblem(to, from)) return;
+    this.update({ files: this.files.map((file) => (file.name === from ? { ...file, name: to } : file)) });
+    if (this.activeName === from) this.activeName = to;
+  }
+
+  removeFile(name: string): void {
+    this.update({ files: this.files.filter((file) => file.name !== name), change: 'edited' });
+  }
+
+  setFlags(flags: string): void {
+    this.update({ flags });
+  }
+
+  /** Whoever writes the JSON means it for the source as it is now, so it is left as written. */
+  setLaunchText(launch: string): void {
+    this.update({ launch, change: 'none' });
+  }
+
+  setLaunch(launch: Launch): void {
+    this.update({ launch: formatLaunch(launch) });
+  }
+
+  /** Takes the signatures that the compiler found in `files`, and fits the launch to them. */
+  adoptKernels(after: Kernel[], files: readonly SourceFile[]): void {
+    const { launch, draft } = this;
+    if (files !== this.files || launch instanceof RunFailure || after.length === 0) return;
+    if (!this.needsFollowing) return void (this.draft = { ...draft, kernels: after });
+    const edit = { before: draft.kernels, after, files, replaced: draft.change === 'replaced' };
+    const followed = followEdit(launch, draft.shelf, edit);
+    const text = formatLaunch(followed.launch);
+    const isSame = launch && text === formatLaunch(launch);
+    this.update({ kernels: after, shelf: followed.shelf, change: 'none', ...(!isSame && { launch: text }) });
+  }
+
+  save(): void {
+    if (this.saveTimer === undefined) return;
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    // Another tab has saved over this draft, so this one goes its own way and neither is lost.
+    if ((loadDraft(this.key)?.savedAt ?? this.storedAt) !== this.storedAt) this.key = newDraftKey();
+    const draft = { ...this.draft, savedAt: Date.now() };
+    this.saveFailed = !saveDraft({ key: this.key, draft });
+    if (!this.saveFailed) this.storedAt = draft.savedAt;
+  }
+
+  private update(change: Partial<Draft>): void {
+    this.draft = { ...this.draft, ...change };
+    if (!this.key.startsWith('draft.')) this.key = newDraftKey();
+    this.saveTimer ??= setTimeout(() => this.save(), SAVE_AFTER_MS);
+  }
+}
+
+function readLaunch(text: string): Launch | RunFailure | undefined {
+  try {
+    return text.trim() ? parseLaunch(parseLaunchText({ name: LAUNCH_FILE, text })) : undefined;
+  } catch (error) {
+    if (error instanceof RunFailure) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Build, Program } from '../../core/device.ts';
+import { diagnostic, failure, RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
+import { positionAt, type SourceFile } from '../../core/source/files.ts';
+import { languageOfFile } from '../../core/source/language.ts';
+import { messageOf } from '../../core/wording.ts';
+import { reflect, type Binding, type EntryPoint, type Reflection } from './reflect.ts';
+
+export interface Pipeline {
+  compute: GPUComputePipeline;
+  layouts: GPUBindGroupLayout[];
+  bindings: Binding[];
+}
+
+export interface Shader extends Program {
+  /** A string says why there is none. It matters only if that kernel is launched. */
+  pipelines: Map<string, Pipeline | string>;
+}
+
+/** The browser's message, without the trail of calls that follows it. */
+export function firstParagraph(error: unknown): string {
+  return (error instanceof GPUError ? error.message : messageOf(error)).split(/\n\s*(?:- While|\n)/)[0]!.trim();
+}
+
+/** WGSL has no includes, so a playground's .wgsl files are joined into one module. */
+export async function buildShader(gpu: GPUDevice, build: Build): Promise<Shader> {
+  const files = build.files.filter(({ name }) => languageOfFile(name) === 'wgsl');
+  const code = files.map(({ text }) => text).join('\n');
+  gpu.pushErrorScope('validation');
+  const module = gpu.createShaderModule({ code });
+  const [{ messages }] = await Promise.all([module.getCompilationInfo(), gpu.popErrorScope()]);
+  const diagnostics = describeMessages(messages, files);
+  if (diagnostics.some(({ severity }) => severity === 'error')) throw new RunFailure('compile-error', diagnostics);
+
+  let reflection: Reflection;
+  try {
+    reflection = reflect(code, build.defines);
+  } catch (error) {
+    throw failure('unsupported', 'reflection', `The source compiles, but its bindings cannot be read: ${messageOf(error)}`);
+  }
+  const { entryPoints, constants } = reflection;
+  const pipelines = new Map<string, Pipeline | string>();
+  for (const entryPoint of entryPoints) {
+    const pipeline = await createPipeline(gpu, module, entryPoint, constants);
+    pipelines.set(entryPoint.signature.name, pipeline);
+  }
+  return { kernels: entryPoints.map(({ signature }) => signature), diagnostics, pipelines };
+}
+
+async function createPipeline(
+  gpu: GPUDevice,
+  module: GPUShaderModule,
+  { signature, bindings }: EntryPoint,
+  constants: Record<string, number>,
+): Promise<Pipeline | string> {
+  gpu.pushErrorScope('validation');
+  const groups = Math.min(Math.max(-1, ...bindings.map(({ group }) => group)), gpu.limits.maxBindGroups) + 1;
+  const layouts = Array.from({ length: groups }, (_, index) =>
+    gpu.createBindGroupLayout({
+      entries: bindings
+        .filter(({ group }) => group === index)
+        .map(({ binding, type }) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+    }),
+  );
+  const layout = gpu.createPipelineLayout({ bindGroupLayouts: layouts });
+  const invalid = await gpu.popErrorScope();
+  if (invalid) return firstParagraph(invalid);
+  return gpu
+    .createComputePipelineAsync({ layout, compute: { module, entryPoint: signature.name, constants } })
+    .then((compute) => ({ compute, layouts, bindings }), firstParagraph);
+}
+
+function describeMessages(messages: readonly GPUCompilationMessage[], files: SourceFile[]): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  for (const { type, message, lineNum, offset } of messages) {
+    const place = lineNum > 0 ? placeOf(offset, files) : undefined;
+    const previous = diagnostics.at(-1);
+    if (type === 'info' && previous) {
+      previous.related.push({ file: place?.file ?? null, line: place?.line ?? null, message });
+    } else diagnostics.push(diagnostic(type === 'info' ? 'note' : type, 'compiler', message, place));
+  }
+  return diagnostics;
+}
+
+function placeOf(offset: number, files: SourceFile[]): { file: string; line: number; column: number } | undefined {
+  let rest = offset;
+  for (const { name, text } of files) {
+    if (rest <= text.length) return { file: name, ...positionAt(text, rest) };
+    rest -= text.length + 1;
+  }
+  return undefined;
+}

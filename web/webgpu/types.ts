@@ -1,0 +1,43 @@
+import type { ArrayInfo, StructInfo, TemplateInfo, TypeInfo } from 'wgsl_reflect';
+import { sizeOf, type ScalarType } from '../../core/scalar.ts';
+import { scalarValueType, type ValueType } from '../../core/signature.ts';
+
+const SCALARS: readonly string[] = ['f16', 'f32', 'i32', 'u32'];
+const SUFFIXES: Record<string, ScalarType> = { h: 'f16', f: 'f32', i: 'i32', u: 'u32' };
+
+function arrayOf(name: string, element: ValueType, count: number, stride: number): ValueType {
+  return { kind: 'array', name, size: count * stride, element, count, stride };
+}
+
+/** Reflection's view of a type as a layout. An array of no fixed length has a count of 0. */
+export function valueTypeOf(type: TypeInfo): ValueType {
+  const name = type.getTypeName();
+  if (type.isStruct) {
+    const { members, size } = type as StructInfo;
+    const fields = members.map((m) => ({ name: m.name, offset: m.offset, type: valueTypeOf(m.type) }));
+    return { kind: 'struct', name, size, fields };
+  }
+  if (type.isArray) {
+    const { format, count, stride } = type as ArrayInfo;
+    return arrayOf(name, valueTypeOf(format), count, stride);
+  }
+  const [, base = '', suffix = ''] = /^(vec\d|mat\dx\d|.*)([hfiu]?)$/.exec(type.name) ?? [];
+  const { format } = type as Partial<TemplateInfo>;
+  const scalar = [SUFFIXES[suffix], format?.name, base].find((each) => SCALARS.includes(each ?? ''));
+  const [columns, rows] = base.match(/\d/g)?.map(Number) ?? [];
+  if (!scalar || !/^(?:vec|mat|atomic|[fiu]\d)/.test(base)) return { kind: 'opaque', name, size: 0 };
+
+  const element = scalarValueType(scalar, scalar as ScalarType);
+  const width = sizeOf(scalar as ScalarType);
+  if (base.startsWith('vec')) return arrayOf(name, element, columns!, width);
+  if (!base.startsWith('mat')) return { ...element, name };
+  const column = arrayOf(`vec${rows}<${scalar}>`, element, rows!, width);
+  return arrayOf(name, column, columns!, (rows === 3 ? 4 : rows!) * width);
+}
+
+/** The distance between the elements of the array of no fixed length that ends a type. */
+export function openEndStride(type: ValueType): number | undefined {
+  if (type.kind === 'array' && type.count === 0) return type.stride;
+  const last = type.kind === 'struct' ? type.fields.at(-1) : undefined;
+  return last && openEndStride(last.type);
+}
