@@ -53,3 +53,13 @@ export function describeLookalikes(file: SourceFile, severity: Severity): Diagno
     });
   });
 }
+
+export function withPlainCharacters(text: string): string {
+  let plain = '';
+  let copied = 0;
+  for (const { offset, replacement } of findLookalikes(text)) {
+    plain += text.slice(copied, offset) + replacement;
+    copied = offset + 1;
+  }
+  return plain + text.slice(copied);
+}

@@ -2,7 +2,6 @@ import { RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
 import { failureEvents, type RunEvent } from '../../core/events.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import { RunRecord } from '../../core/result.ts';
-import type { SourceFile } from '../../core/source/files.ts';
 import type { Execution } from '../executor.ts';
 import type { Devices } from './devices.svelte.ts';
 import type { Workspace } from './workspace.svelte.ts';
@@ -13,20 +12,15 @@ const MOST_VALUES = 2 ** 24;
 /** A `RunRecord`'s fields, copied so that a view sees each change as a new object. */
 export type RunView = Omit<RunRecord, 'add'>;
 
-export interface Markers {
-  diagnostics: Diagnostic[];
-  /** The text that they are about. */
-  files: readonly SourceFile[];
-}
-
 /** Runs the workspace, and compiles it between runs to keep markers and the launch form current. */
 export class Runs {
   latest: RunView | undefined = $state.raw();
   running = $state(false);
-  markers: Markers = $state.raw({ diagnostics: [], files: [] });
+  /** From the latest compile, whether or not it was part of a run. */
+  markers: Diagnostic[] = $state.raw([]);
   /** What the latest result was made from. */
   private source: { files: unknown; launch: string } | undefined = $state.raw();
-  private inspected = '';
+  private inspected = $state('');
   private current: AbortController | undefined;
   private inspection: { stop: AbortController; done: Promise<void> } | undefined;
 
@@ -38,6 +32,10 @@ export class Runs {
   get isOutdated(): boolean {
     const { source, workspace } = this;
     return !!source && (source.files !== workspace.files || source.launch !== workspace.launchText);
+  }
+
+  get needsInspection(): boolean {
+    return !(this.workspace.launch instanceof RunFailure) && this.inspected !== this.fingerprint();
   }
 
   async run(repeat?: number): Promise<void> {
@@ -77,7 +75,7 @@ export class Runs {
     } finally {
       if (this.current === stop) {
         this.running = false;
-        this.markers = { diagnostics: record.diagnostics, files };
+        if (files === workspace.files) this.markers = record.diagnostics;
       }
     }
   }
@@ -93,16 +91,15 @@ export class Runs {
     this.current = this.latest = this.source = undefined;
     this.running = false;
     this.inspected = '';
-    this.markers = { diagnostics: [], files: [] };
+    this.markers = [];
   }
 
   /** Compiles in the background, if that could tell anything new. */
   async inspect(): Promise<void> {
     await this.inspection?.done;
     const { workspace } = this;
-    const { files, launch, needsFollowing } = workspace;
-    const isCurrent = this.inspected === this.fingerprint() && !needsFollowing;
-    if (this.running || this.inspection || isCurrent || launch instanceof RunFailure) return;
+    const { files } = workspace;
+    if (this.running || this.inspection || !this.needsInspection) return;
     const record = new RunRecord();
     const stop = new AbortController();
     const sink = (event: RunEvent): void => record.add(event);
@@ -110,9 +107,8 @@ export class Runs {
     this.inspection = { stop, done };
     await done;
     this.inspection = undefined;
-    if (record.outcome === 'ok' || record.outcome === 'compile-error') {
-      this.markers = { diagnostics: record.diagnostics, files };
-    }
+    const compiled = record.outcome === 'ok' || record.outcome === 'compile-error';
+    if (compiled && files === workspace.files) this.markers = record.diagnostics;
   }
 
   /** Compiles first, so that the launch can follow the source. Gives the time, or undefined if it failed. */
@@ -136,18 +132,18 @@ export class Runs {
     const request = { ...workspace.playground(), device: devices.selected(language)?.id, ...options };
     const fingerprint = this.fingerprint();
     const sink = (event: RunEvent): void => {
-      if (event.type === 'compiled') {
-        workspace.adoptKernels(event.kernels, files);
-        this.inspected = fingerprint;
-      }
+      if (event.type === 'compiled') workspace.adoptKernels(event.kernels, files);
+      const hasFailed = event.type === 'done' && event.outcome === 'compile-error';
+      if (event.type === 'compiled' || hasFailed) this.inspected = fingerprint;
       execution.sink(event);
     };
     return devices.executor(language).run(request, { ...execution, sink });
   }
 
   private fingerprint(): string {
-    const { files, flags } = this.workspace;
-    return JSON.stringify([files, flags]);
+    const { files, flags, launch } = this.workspace;
+    const defines = launch instanceof RunFailure ? null : launch && (launch.defines ?? {});
+    return JSON.stringify([files, flags, defines]);
   }
 }
 

@@ -138,6 +138,13 @@ export class Workspace {
     this.update({ launch: formatLaunch(launch) });
   }
 
+  /** The present launch is left behind in a draft of its own. */
+  inferAfresh(): void {
+    const { files, flags } = this;
+    this.openNew(files);
+    this.setFlags(flags);
+  }
+
   /** Takes the signatures that the compiler found in `files`, and fits the launch to them. */
   adoptKernels(after: Kernel[], files: readonly SourceFile[]): void {
     const { launch, draft } = this;

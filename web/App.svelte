@@ -1,0 +1,71 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { commandForKey } from './shell/commands.ts';
+  import Dialogs from './shell/Dialogs.svelte';
+  import Notices from './shell/Notices.svelte';
+  import Panes from './shell/Panes.svelte';
+  import Toolbar from './shell/Toolbar.svelte';
+  import { AppState, setApp } from './state/app.svelte.ts';
+  import { firstExample } from './state/examples.ts';
+  import { importFiles } from './state/import-files.ts';
+
+  const INSPECT_AFTER_MS = 700;
+
+  const app = setApp(new AppState());
+  const { workspace, runs, devices, server, theme } = app;
+
+  $effect(() => {
+    document.documentElement.style.colorScheme = theme.dark ? 'dark' : 'light';
+  });
+
+  $effect(() => {
+    if (workspace.language === 'wgsl') devices.lookForLocal();
+  });
+
+  $effect(() => {
+    if (workspace.generation > 0) untrack(() => runs.clear());
+  });
+
+  // A first visit opens on an example that this host can run.
+  $effect(() => {
+    if (!server.host || !untrack(() => workspace.isFirstVisit)) return;
+    const language = (['cuda', 'opencl'] as const).find((each) => devices.for(each).length > 0) ?? 'wgsl';
+    if (language !== workspace.language) workspace.open(firstExample(language));
+  });
+
+  $effect(() => {
+    const { language, kernels } = workspace;
+    if (!runs.needsInspection || runs.running || (language !== 'wgsl' && server.status !== 'open')) return;
+    const isNew = !kernels && untrack(() => workspace.key.startsWith('example.'));
+    const timer = setTimeout(() => void runs.inspect(), isNew ? 0 : INSPECT_AFTER_MS);
+    return () => clearTimeout(timer);
+  });
+
+  function onkeydowncapture(event: KeyboardEvent): void {
+    const command = commandForKey(app, event);
+    if (!command) return;
+    event.preventDefault();
+    event.stopPropagation();
+    // A name that is being typed takes effect when its field is left, or now.
+    if (event.target instanceof HTMLInputElement) event.target.dispatchEvent(new Event('change', { bubbles: true }));
+    command.perform();
+  }
+
+  function ondragovercapture(event: DragEvent): void {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  }
+
+  function ondropcapture(event: DragEvent): void {
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void importFiles(app, [...event.dataTransfer.files]);
+  }
+</script>
+
+<svelte:window {onkeydowncapture} {ondragovercapture} {ondropcapture} />
+
+<Toolbar />
+<Notices />
+<Panes />
+<Dialogs />

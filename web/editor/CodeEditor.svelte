@@ -1,0 +1,90 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { MediaQuery } from 'svelte/reactivity';
+  import type { Diagnostic } from '../../core/diagnostics.ts';
+  import type { SourceFile } from '../../core/source/files.ts';
+  import { getApp } from '../state/app.svelte.ts';
+  import type { Editor, OnEdit } from './editor.ts';
+
+  interface Props {
+    label: string;
+    files: readonly SourceFile[];
+    active: SourceFile;
+    language: string;
+    /** From the last compile. They move with the text until the next one. */
+    reported?: readonly Diagnostic[];
+    /** Worked out from the text as it is now. */
+    live: readonly Diagnostic[];
+    onedit: OnEdit;
+  }
+
+  const { label, files, active, language, reported = [], live, onedit }: Props = $props();
+  const app = getApp();
+  const narrow = new MediaQuery('max-width: 760px');
+  let element: HTMLElement;
+  let editor: Editor | undefined = $state.raw();
+  let failed = $state(false);
+
+  onMount(() => {
+    let mounted = true;
+    import('./monaco.ts').then(
+      (loaded) => mounted && (editor = new loaded.Editor(element, label, onedit)),
+      () => (failed = true),
+    );
+    return () => {
+      mounted = false;
+      editor?.dispose();
+    };
+  });
+
+  $effect(() => editor?.setLook({ dark: app.theme.dark, wrap: narrow.current }));
+  $effect(() => editor?.sync(files, active.name, language));
+  $effect(() => editor?.mark('reported', reported));
+  $effect(() => editor?.mark('live', live));
+  $effect(() => {
+    const place = app.placeToShow;
+    if (!editor || place?.file !== active.name) return;
+    app.placeToShow = undefined;
+    // After a dialog that is closing has given the focus back.
+    requestAnimationFrame(() => editor?.reveal(place.line, place.column));
+  });
+</script>
+
+<div class="editor">
+  <div class="monaco" bind:this={element}></div>
+  {#if failed}
+    <textarea aria-label={label} spellcheck="false" value={active.text} oninput={(event) => onedit(active.name, event.currentTarget.value, false)}></textarea>
+  {:else if !editor}
+    <pre>{active.text}</pre>
+  {/if}
+</div>
+
+<style>
+  .editor {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+  }
+
+  .monaco,
+  pre,
+  textarea {
+    position: absolute;
+    inset: 0;
+  }
+
+  /* Where Monaco will put the same text. */
+  pre,
+  textarea {
+    padding: 10px 0 10px 35px;
+    border: 0;
+    background: none;
+    font: 14px/22px var(--mono);
+    overflow: hidden;
+  }
+
+  textarea {
+    overflow: auto;
+    resize: none;
+  }
+</style>

@@ -1,0 +1,117 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import X from '@lucide/svelte/icons/x';
+  import type { SourceFile } from '../../core/source/files.ts';
+  import { LANGUAGES } from '../../core/source/language.ts';
+  import { describeLookalikes, findLookalikes, PASTED_CHARACTER, withPlainCharacters } from '../../core/source/typography.ts';
+  import { plural } from '../../core/wording.ts';
+  import { getApp } from '../state/app.svelte.ts';
+  import CodeEditor from './CodeEditor.svelte';
+
+  const app = getApp();
+  const { workspace, runs } = app;
+  const { files, activeFile, language } = $derived(workspace);
+  const reported = $derived(runs.markers.filter(({ code }) => code !== PASTED_CHARACTER));
+  const pasted = $derived(findLookalikes(activeFile.text).length);
+
+  function remove({ name, text }: SourceFile): void {
+    if (text.trim() === '' || confirm(`Delete ${name} and its text?`)) workspace.removeFile(name);
+  }
+</script>
+
+<section class="pane" aria-label="Code">
+  <div class="bar">
+    <nav aria-label="Files">
+      {#each files as file, index (file.name)}
+        {@const hasError = runs.markers.some((entry) => entry.file === file.name && entry.severity === 'error')}
+        <span class="tab" class:active={file === activeFile}>
+          <button
+            class:has-error={hasError}
+            aria-current={file === activeFile}
+            title="Double-click to rename"
+            onclick={() => (workspace.activeName = file.name)}
+            ondblclick={() => (app.dialog = { kind: 'file', renaming: file.name })}>{file.name}</button
+          >
+          {#if index > 0}
+            <button class="button small" aria-label="Delete {file.name}" onclick={() => remove(file)}><X size={13} /></button>
+          {/if}
+        </span>
+      {/each}
+    </nav>
+    <button class="button small" aria-label="Add a file" title="Add a file" onclick={() => (app.dialog = { kind: 'file' })}>
+      <Plus size={15} />
+    </button>
+    <span class="spacer"></span>
+    <span class="language muted">{LANGUAGES[language].label}</span>
+  </div>
+  {#if pasted > 0}
+    <p class="banner">
+      Compilers cannot read {plural(pasted, 'character')} here, such as curly quotes from slides.
+      <button class="button outlined" onclick={() => workspace.setText(activeFile.name, withPlainCharacters(activeFile.text))}>
+        Fix pasted characters
+      </button>
+    </p>
+  {/if}
+  {#key workspace.generation}
+    <CodeEditor
+      label="Source code. Press Control+M to let Tab leave the editor."
+      {files}
+      active={activeFile}
+      {language}
+      {reported}
+      live={describeLookalikes(activeFile, 'error')}
+      onedit={(name, text, replaced) => workspace.setText(name, text, replaced)}
+    />
+  {/key}
+</section>
+
+<style>
+  .bar {
+    padding-left: 0;
+  }
+
+  nav {
+    display: flex;
+    align-self: stretch;
+    overflow-x: auto;
+    scrollbar-width: thin;
+  }
+
+  .tab {
+    display: flex;
+    align-items: center;
+    border-right: 1px solid var(--line);
+    color: var(--muted);
+  }
+
+  .tab.active {
+    background: var(--surface);
+    box-shadow: inset 0 -2px var(--accent);
+    color: var(--text);
+  }
+
+  .tab > button:first-child {
+    height: 100%;
+    padding: 0 1rem;
+    border: 0;
+    background: none;
+    color: inherit;
+    font: inherit;
+    white-space: nowrap;
+    cursor: pointer;
+
+    &:not(:last-child) {
+      padding-right: 0.2rem;
+    }
+
+    &.has-error {
+      color: var(--error);
+    }
+  }
+
+  .language {
+    padding-right: 0.5rem;
+    font-size: 0.9rem;
+    white-space: nowrap;
+  }
+</style>

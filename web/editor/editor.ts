@@ -1,0 +1,131 @@
+import * as monaco from 'monaco-editor/editor';
+import type { Diagnostic } from '../../core/diagnostics.ts';
+import { normalizeText } from '../../core/source/decode.ts';
+import type { SourceFile } from '../../core/source/files.ts';
+
+const { MarkerSeverity } = monaco;
+const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
+
+/** Below this share of its old text left, a file counts as pasted over. */
+const KEPT_WHEN_REPLACED = 0.5;
+
+const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  model: null,
+  automaticLayout: true,
+  fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--mono'),
+  fontSize: 14,
+  lineHeight: 22,
+  lineNumbersMinChars: 3,
+  padding: { top: 10, bottom: 10 },
+  minimap: { enabled: false },
+  scrollBeyondLastLine: false,
+  overviewRulerBorder: false,
+  fixedOverflowWidgets: true,
+  wordBasedSuggestions: 'off',
+  acceptSuggestionOnEnter: 'smart',
+  // A plain textarea is what phones' keyboards, screen readers and test drivers know best.
+  editContext: false,
+};
+
+interface Document {
+  model: monaco.editor.ITextModel;
+  view: monaco.editor.ICodeEditorViewState | null;
+}
+
+export type OnEdit = (name: string, text: string, replaced: boolean) => void;
+
+/** One Monaco editor over a set of files, each with its own undo history and cursor. */
+export class Editor {
+  private readonly editor: monaco.editor.IStandaloneCodeEditor;
+  private readonly documents = new Map<string, Document>();
+  private shown = '';
+  private isSyncing = false;
+
+  constructor(element: HTMLElement, ariaLabel: string, onEdit: OnEdit) {
+    this.editor = monaco.editor.create(element, { ...OPTIONS, ariaLabel });
+    this.editor.onDidChangeModelContent(({ changes }) => {
+      if (this.isSyncing) return;
+      const text = this.editor.getValue({ lineEnding: '\n', preserveBOM: false });
+      const added = changes.reduce((total, change) => total + change.text.length, 0);
+      onEdit(this.shown, text, text.length - added <= text.length * KEPT_WHEN_REPLACED);
+    });
+  }
+
+  /** Brings the editor into line with the files. Text changed elsewhere can be undone here. */
+  sync(files: readonly SourceFile[], active: string, language: string): void {
+    const { documents, editor } = this;
+    const isGone = (name: string): boolean => files.every((file) => file.name !== name);
+    const current = documents.get(this.shown);
+    if (current) current.view = editor.saveViewState();
+    // A renamed file keeps its history.
+    if (current && isGone(this.shown) && !documents.has(active)) {
+      documents.set(active, current).delete(this.shown);
+    }
+    for (const [name, { model }] of documents) if (isGone(name) && documents.delete(name)) model.dispose();
+
+    this.isSyncing = true;
+    for (const { name, text } of files) {
+      if (!documents.has(name)) documents.set(name, { model: createModel(text), view: null });
+      const { model } = documents.get(name)!;
+      monaco.editor.setModelLanguage(model, language);
+      if (model.getValue() === normalizeText(text) || model.getValue() === text) continue;
+      model.pushStackElement();
+      model.pushEditOperations([], [{ range: model.getFullModelRange(), text }], () => null);
+      model.pushStackElement();
+    }
+    this.isSyncing = false;
+
+    const next = documents.get(active)!;
+    this.shown = active;
+    if (editor.getModel() === next.model) return;
+    editor.setModel(next.model);
+    editor.restoreViewState(next.view);
+  }
+
+  /** Replaces the markers that `owner` set before. Those in place move with later edits. */
+  mark(owner: string, diagnostics: readonly Diagnostic[]): void {
+    for (const [name, { model }] of this.documents) {
+      const own = diagnostics.filter(({ file, line }) => file === name && line !== null);
+      monaco.editor.setModelMarkers(model, owner, own.map((entry) => markerFor(entry, model)));
+    }
+  }
+
+  reveal(lineNumber: number, column: number): void {
+    this.editor.setPosition({ lineNumber, column });
+    this.editor.revealPositionInCenterIfOutsideViewport({ lineNumber, column });
+    this.editor.focus();
+  }
+
+  setLook({ dark, wrap }: { dark: boolean; wrap: boolean }): void {
+    monaco.editor.setTheme(dark ? 'lanewise-dark' : 'lanewise-light');
+    this.editor.updateOptions({ wordWrap: wrap ? 'on' : 'off', wrappingIndent: 'indent' });
+  }
+
+  dispose(): void {
+    this.editor.dispose();
+    for (const { model } of this.documents.values()) model.dispose();
+  }
+}
+
+function createModel(text: string): monaco.editor.ITextModel {
+  const model = monaco.editor.createModel(text);
+  model.setEOL(monaco.editor.EndOfLineSequence.LF);
+  model.updateOptions({ tabSize: 2, bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
+  return model;
+}
+
+/** Underlines the word at the column, or the whole line where there is no column. */
+function markerFor(entry: Diagnostic, model: monaco.editor.ITextModel): monaco.editor.IMarkerData {
+  const { lineNumber, column } = model.validatePosition({ lineNumber: entry.line!, column: entry.column ?? 1 });
+  const word = /^"?\w+"?/.exec(model.getLineContent(lineNumber).slice(column - 1))?.[0];
+  const wholeLine = entry.column === null;
+  return {
+    severity: SEVERITIES[entry.severity],
+    message: [entry.message, ...entry.related.map(({ message }) => message)].join('\n'),
+    code: entry.code === 'compiler' ? undefined : entry.code,
+    startLineNumber: lineNumber,
+    endLineNumber: lineNumber,
+    startColumn: wholeLine ? model.getLineFirstNonWhitespaceColumn(lineNumber) : column,
+    endColumn: wholeLine ? model.getLineMaxColumn(lineNumber) : column + (word?.length ?? 1),
+  };
+}

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { Dialog } from 'bits-ui';
+  import { untrack } from 'svelte';
+  import { getApp } from '../state/app.svelte.ts';
+  import CommandList from './CommandList.svelte';
+  import { allCommands, thingsToOpen } from './commands.ts';
+  import DevicePanel from './DevicePanel.svelte';
+  import FileNameForm from './FileNameForm.svelte';
+
+  const TITLES = { commands: 'Commands', open: 'Open', devices: 'Devices', file: 'Name the file' };
+
+  const app = getApp();
+  const close = (): void => void (app.dialog = undefined);
+</script>
+
+{#key app.dialog}
+  {@const dialog = untrack(() => app.dialog)}
+  {#if dialog}
+    <Dialog.Root open onOpenChange={close}>
+      <Dialog.Portal>
+        <Dialog.Overlay />
+        <Dialog.Content>
+          <Dialog.Title level={2}>{TITLES[dialog.kind]}</Dialog.Title>
+          {#if dialog.kind === 'devices'}
+            <DevicePanel />
+          {:else if dialog.kind === 'file'}
+            <FileNameForm renaming={dialog.renaming} {close} />
+          {:else}
+            <CommandList groups={untrack(() => (dialog.kind === 'open' ? thingsToOpen : allCommands)(app))} {close} />
+          {/if}
+          <Dialog.Close class="button small" aria-label="Close"><X size={16} /></Dialog.Close>
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  {/if}
+{/key}
+
+<style>
+  :global {
+    [data-dialog-overlay] {
+      position: fixed;
+      z-index: 50;
+      inset: 0;
+      background: rgb(0 0 0 / 40%);
+    }
+
+    [data-dialog-content] {
+      position: fixed;
+      z-index: 50;
+      top: 10dvh;
+      left: 50%;
+      display: flex;
+      flex-direction: column;
+      width: min(42rem, 100vw - 1.5rem);
+      max-height: 80dvh;
+      border: 1px solid var(--line);
+      border-radius: 10px;
+      outline: none;
+      background: var(--surface);
+      box-shadow: 0 16px 48px rgb(0 0 0 / 30%);
+      overflow: hidden;
+      translate: -50%;
+    }
+
+    [data-dialog-title] {
+      padding: 0.75rem 1rem;
+      font-weight: 600;
+    }
+
+    [data-dialog-close] {
+      position: absolute;
+      top: 0.5rem;
+      right: 0.5rem;
+    }
+  }
+</style>

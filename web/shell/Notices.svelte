@@ -1,0 +1,52 @@
+<script lang="ts">
+  import { getApp } from '../state/app.svelte.ts';
+
+  const app = getApp();
+  const { server, workspace } = app;
+  let token = $state('');
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    server.useToken(token.trim());
+  }
+</script>
+
+<aside aria-label="Notices" aria-live="polite">
+  {#if server.refusal?.code === 'version'}
+    <p class="banner">
+      This page and the server are different versions.
+      <button class="button outlined" onclick={() => location.reload()}>Reload</button>
+    </p>
+  {:else if server.refusal}
+    <form class="banner" onsubmit={submit}>
+      <span>{server.refusal.message} It is in the address that the server printed.</span>
+      <input class="input" type="password" aria-label="Access token" autocomplete="off" bind:value={token} />
+      <button class="button outlined">Connect</button>
+    </form>
+  {:else if server.status === 'lost' && workspace.language !== 'wgsl'}
+    <p class="banner">The server cannot be reached. Reconnecting… Your work is kept in this browser.</p>
+  {/if}
+  {#if workspace.saveFailed}
+    <p class="banner">
+      This browser's storage is full or switched off, so your work would not survive a reload. Download it, or
+      delete old drafts, from Commands.
+    </p>
+  {/if}
+  {#if app.notice}
+    <p class="banner">
+      {app.notice}
+      <button class="button small" onclick={() => (app.notice = undefined)}>Dismiss</button>
+    </p>
+  {/if}
+</aside>
+
+<style>
+  form {
+    flex-wrap: wrap;
+    justify-content: start;
+  }
+
+  input {
+    width: 14rem;
+  }
+</style>

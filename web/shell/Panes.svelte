@@ -1,0 +1,91 @@
+<script lang="ts">
+  import { Tabs } from 'bits-ui';
+  import { Pane, PaneGroup, PaneResizer } from 'paneforge';
+  import { MediaQuery } from 'svelte/reactivity';
+  import SourcePane from '../editor/SourcePane.svelte';
+  import LaunchPane from '../launch/LaunchPane.svelte';
+  import ResultPane from '../results/ResultPane.svelte';
+  import { getApp } from '../state/app.svelte.ts';
+
+  const app = getApp();
+  const narrow = new MediaQuery('max-width: 760px');
+</script>
+
+<main>
+  {#if narrow.current}
+    <Tabs.Root class="pane" bind:value={app.pane}>
+      <Tabs.List class="phone-tabs" aria-label="Panes">
+        <Tabs.Trigger value="code">Code</Tabs.Trigger>
+        <Tabs.Trigger value="launch">Launch</Tabs.Trigger>
+        <Tabs.Trigger value="result">Result</Tabs.Trigger>
+      </Tabs.List>
+      <Tabs.Content value="code"><SourcePane /></Tabs.Content>
+      <Tabs.Content value="launch"><LaunchPane /></Tabs.Content>
+      <Tabs.Content value="result"><ResultPane /></Tabs.Content>
+    </Tabs.Root>
+  {:else}
+    <PaneGroup direction="horizontal">
+      <Pane defaultSize={57} minSize={20}>
+        <PaneGroup direction="vertical">
+          <Pane defaultSize={46} minSize={15}><SourcePane /></Pane>
+          <PaneResizer aria-label="Resize the code and the launch" />
+          <Pane minSize={5}><LaunchPane /></Pane>
+        </PaneGroup>
+      </Pane>
+      <PaneResizer aria-label="Resize the code and the result" />
+      <Pane minSize={20}><ResultPane /></Pane>
+    </PaneGroup>
+  {/if}
+</main>
+
+<style>
+  main {
+    flex: 1;
+    min-height: 0;
+  }
+
+  main :global {
+    [data-pane-resizer] {
+      position: relative;
+      z-index: 1;
+      flex: 0 0 1px;
+      background: var(--line);
+
+      &::after {
+        content: '';
+        position: absolute;
+        inset: -4px;
+      }
+
+      &:hover,
+      &[data-active] {
+        background: var(--accent);
+      }
+    }
+
+    [data-tabs-content] {
+      flex: 1;
+      min-height: 0;
+    }
+
+    .phone-tabs {
+      display: flex;
+      border-bottom: 1px solid var(--line);
+
+      button {
+        flex: 1;
+        height: 2.75rem;
+        border: 0;
+        background: none;
+        color: var(--muted);
+        font: inherit;
+      }
+
+      button[data-state='active'] {
+        box-shadow: inset 0 -2px var(--accent);
+        color: var(--text);
+        font-weight: 600;
+      }
+    }
+  }
+</style>

@@ -1,0 +1,98 @@
+<script lang="ts">
+  import CommandIcon from '@lucide/svelte/icons/command';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import Info from '@lucide/svelte/icons/info';
+  import Moon from '@lucide/svelte/icons/moon';
+  import Play from '@lucide/svelte/icons/play';
+  import Square from '@lucide/svelte/icons/square';
+  import Sun from '@lucide/svelte/icons/sun';
+  import { getApp } from '../state/app.svelte.ts';
+  import { shortcut } from './commands.ts';
+
+  const app = getApp();
+  const { workspace, devices, runs, theme } = app;
+  const choices = $derived(devices.for(workspace.language));
+</script>
+
+<header>
+  <h1><img src="/icon.svg" alt="" width="24" height="24" /><span>Lanewise</span></h1>
+  <button class="button" title="Examples and drafts ({shortcut('O')})" aria-label="Open" onclick={() => (app.dialog = { kind: 'open' })}>
+    <FolderOpen size={16} /><span class="wide">Open</span>
+  </button>
+  <span class="spacer wide"></span>
+
+  <select
+    class="input"
+    aria-label="Device"
+    disabled={choices.length === 0}
+    value={devices.selected(workspace.language)?.id ?? ''}
+    onchange={(event) => devices.select(workspace.language, event.currentTarget.value)}
+  >
+    {#each choices as { id, name, driver } (id)}
+      <option value={id}>{name}{choices.length > 1 ? `, ${driver}` : ''}</option>
+    {:else}
+      <option value="">{devices.gap(workspace.language) ? 'No device' : 'Looking for devices…'}</option>
+    {/each}
+  </select>
+  <button class="button wide" aria-label="About the devices" title="About the devices" onclick={() => (app.dialog = { kind: 'devices' })}>
+    <Info size={16} />
+  </button>
+  <button class="button primary" title={shortcut('Enter')} onclick={() => app.run()}>
+    <Play size={14} fill="currentColor" />Run
+  </button>
+  <button class="button outlined" aria-label="Stop" title={shortcut('Shift+X')} disabled={!runs.running} onclick={() => runs.stop()}>
+    <Square size={12} fill="currentColor" /><span class="wide">Stop</span>
+  </button>
+
+  <span class="spacer wide"></span>
+  <button class="button" aria-label="Commands" title="All commands ({shortcut('K')})" onclick={() => (app.dialog = { kind: 'commands' })}>
+    <CommandIcon size={16} /><span class="wide">Commands</span>
+  </button>
+  <button class="button wide" aria-label="Use the {theme.dark ? 'light' : 'dark'} theme" onclick={() => theme.toggle()}>
+    {#if theme.dark}<Sun size={16} />{:else}<Moon size={16} />{/if}
+  </button>
+</header>
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    gap: 0.4rem;
+    align-items: center;
+    height: 3.25rem;
+    padding: 0 0.75rem;
+    border-bottom: 1px solid var(--line);
+  }
+
+  h1 {
+    display: flex;
+    gap: 0.5rem;
+    align-items: center;
+    margin-right: 0.5rem;
+    font-size: 1.1rem;
+  }
+
+  select {
+    flex: 0 1 19rem;
+    height: 2rem;
+  }
+
+  @media (max-width: 760px) {
+    .wide {
+      display: none;
+    }
+
+    h1 {
+      margin: 0;
+    }
+
+    h1 span {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+
+    select {
+      flex: 1;
+    }
+  }
+</style>

@@ -1,0 +1,113 @@
+import { LANGUAGES, type Language } from '../../core/source/language.ts';
+import { TIMED_RUNS, type AppState, type Dialog } from '../state/app.svelte.ts';
+import { deleteDraft, savedDrafts } from '../state/drafts.ts';
+import { EXAMPLES, firstExample } from '../state/examples.ts';
+import { chooseFiles, download } from '../state/import-files.ts';
+
+export interface Command {
+  label: string;
+  detail?: string;
+  /** Pressed with Ctrl, or with Command on a Mac. */
+  key?: string;
+  perform(): void;
+}
+
+export type CommandGroups = [heading: string, commands: Command[]][];
+
+const IS_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+export function shortcut(key: string): string {
+  return `${IS_MAC ? '⌘' : 'Ctrl+'}${key}`;
+}
+
+export function commandForKey(app: AppState, event: KeyboardEvent): Command | undefined {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey) return undefined;
+  const pressed = `${event.shiftKey ? 'shift+' : ''}${event.key.toLowerCase()}`;
+  const commands = allCommands(app).flatMap(([, group]) => group);
+  return commands.find(({ key }) => key?.toLowerCase() === pressed);
+}
+
+/** Everything that the page can do. */
+export function allCommands(app: AppState): CommandGroups {
+  const { workspace, devices, runs, theme } = app;
+  const { activeFile, files, language } = workspace;
+  const open = (dialog: Dialog) => (): void => void (app.dialog = dialog);
+  const run: Command[] = [
+    { label: 'Run', key: 'Enter', perform: () => app.run() },
+    { label: `Time ${TIMED_RUNS} runs`, key: 'Shift+Enter', perform: () => app.run(TIMED_RUNS) },
+    { label: 'Stop', key: 'Shift+X', perform: () => runs.stop() },
+    ...devices.for(language).map(({ id, name }) => ({
+      label: `Use ${name}`,
+      detail: id,
+      perform: () => devices.select(language, id),
+    })),
+  ];
+  const file: Command[] = [
+    { label: 'Open an example or a draft', key: 'O', perform: open({ kind: 'open' }) },
+    { label: 'Add a file', perform: open({ kind: 'file' }) },
+    { label: `Rename ${activeFile.name}`, perform: open({ kind: 'file', renaming: activeFile.name }) },
+    ...files
+      .filter((each) => each !== activeFile)
+      .map(({ name }) => ({ label: `Go to ${name}`, perform: () => app.show({ file: name }) })),
+    { label: `Download ${activeFile.name}`, key: 'S', perform: () => download(activeFile.name, [activeFile.text]) },
+    {
+      label: 'Download the launch',
+      perform: () => download(files[0]!.name.replace(/\.\w+$/, '.launch.json'), [workspace.launchText]),
+    },
+    ...(workspace.key.startsWith('draft.') ? [{ label: 'Delete this draft', perform: () => discard(app) }] : []),
+  ];
+  const otherView = app.launchView === 'form' ? 'json' : 'form';
+  const view: Command[] = [
+    { label: 'Go to the code', perform: () => app.show({ file: activeFile.name }) },
+    {
+      label: `Show the launch as ${otherView === 'json' ? 'JSON' : 'a form'}`,
+      perform: () => Object.assign(app, { launchView: otherView, pane: 'launch' }),
+    },
+    { label: 'Infer the launch afresh', perform: () => workspace.inferAfresh() },
+    { label: 'Show devices', perform: open({ kind: 'devices' }) },
+    { label: `Use the ${theme.dark ? 'light' : 'dark'} theme`, perform: () => theme.toggle() },
+    { label: 'Show all commands', key: 'K', perform: open({ kind: 'commands' }) },
+  ];
+  return [
+    ['Run', run],
+    ['Files', file],
+    ['View', view],
+  ];
+}
+
+function discard({ workspace }: AppState): void {
+  if (!confirm('Delete this draft from this browser? This cannot be undone.')) return;
+  workspace.save();
+  deleteDraft(workspace.key);
+  workspace.open(firstExample(workspace.language));
+}
+
+export function thingsToOpen(app: AppState): CommandGroups {
+  const { workspace } = app;
+  workspace.save();
+  const drafts = savedDrafts().map((saved) => ({
+    label: [saved.draft.files[0]!.name, ...(saved.draft.kernels ?? []).map(({ name }) => name)].join(' · '),
+    detail: new Date(saved.draft.savedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+    perform: () => workspace.open(saved),
+  }));
+  const languages = Object.keys(LANGUAGES) as Language[];
+  const blank = languages.map((language) => ({
+    label: `Empty ${LANGUAGES[language].label} file`,
+    perform: () => workspace.openNew([{ name: `kernel${LANGUAGES[language].extension}`, text: '' }]),
+  }));
+  const examples = languages
+    .toSorted((a, b) => Number(b === workspace.language) - Number(a === workspace.language))
+    .map((language): CommandGroups[number] => [
+      `${LANGUAGES[language].label} examples`,
+      EXAMPLES.filter((example) => example.language === language).map((example) => ({
+        label: example.title,
+        detail: example.about,
+        perform: () => workspace.open(example),
+      })),
+    ]);
+  return [
+    ...examples,
+    ['New', [...blank, { label: 'Files from this computer', perform: () => chooseFiles(app) }]],
+    ['Your drafts', drafts],
+  ];
+}
