@@ -18,7 +18,9 @@ const FOR_NODE: BuildOptions = {
   mainFields: ['module', 'main'],
   logLevel: 'warning',
   // The CommonJS packages in an ES module bundle still call require for Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  banner: {
+    js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+  },
 };
 
 export async function buildServer(): Promise<void> {
@@ -29,7 +31,8 @@ export async function buildServer(): Promise<void> {
   };
   await buildIfStale(step, async () => {
     const { build } = await import('esbuild');
-    for (const stale of [CLI_DIR, STAND_IN_HEADERS]) rmSync(stale, { recursive: true, force: true });
+    for (const stale of [CLI_DIR, STAND_IN_HEADERS])
+      rmSync(stale, { recursive: true, force: true });
     await Promise.all([
       build({ ...FOR_NODE, entryPoints: ['server/cli/main.ts'], outdir: CLI_DIR, splitting: true }),
       build({ ...FOR_NODE, entryPoints: ['server/runner/main.ts'], outfile: RUNNER_SCRIPT }),

@@ -14,7 +14,11 @@ export function findChromium(): string | undefined {
 }
 
 export function findOpenClHeaders(prefix: string): string | undefined {
-  const folders = [join(prefix, 'pocl/include'), join(prefix, 'cl-headers/include'), '/usr/include'];
+  const folders = [
+    join(prefix, 'pocl/include'),
+    join(prefix, 'cl-headers/include'),
+    '/usr/include',
+  ];
   return folders.find((folder) => existsSync(join(folder, 'CL', 'cl.h')));
 }
 

@@ -29,13 +29,15 @@
   // A first visit opens on an example that this host can run.
   $effect(() => {
     if (!server.host || !untrack(() => workspace.isFirstVisit)) return;
-    const language = (['cuda', 'opencl'] as const).find((each) => devices.for(each).length > 0) ?? 'wgsl';
+    const language =
+      (['cuda', 'opencl'] as const).find((each) => devices.for(each).length > 0) ?? 'wgsl';
     if (language !== workspace.language) workspace.open(firstExample(language));
   });
 
   $effect(() => {
     const { language, kernels } = workspace;
-    if (!runs.needsInspection || runs.running || (language !== 'wgsl' && server.status !== 'open')) return;
+    if (!runs.needsInspection || runs.running || (language !== 'wgsl' && server.status !== 'open'))
+      return;
     const isNew = !kernels && untrack(() => workspace.key.startsWith('example.'));
     const timer = setTimeout(() => void runs.inspect(), isNew ? 0 : INSPECT_AFTER_MS);
     return () => clearTimeout(timer);
@@ -47,7 +49,8 @@
     event.preventDefault();
     event.stopPropagation();
     // A name that is being typed takes effect when its field is left, or now.
-    if (event.target instanceof HTMLInputElement) event.target.dispatchEvent(new Event('change', { bubbles: true }));
+    if (event.target instanceof HTMLInputElement)
+      event.target.dispatchEvent(new Event('change', { bubbles: true }));
     command.perform();
   }
 

@@ -51,7 +51,10 @@ export function followEdit(
   }
   const fits = (other: Launch): boolean =>
     kernelSteps(other.steps).every((step) => findKernel(edit.after, step.kernel));
-  const [earlier] = launch && kept.launches.some(fits) ? kept.launches.splice(kept.launches.findLastIndex(fits), 1) : [];
+  const [earlier] =
+    launch && kept.launches.some(fits)
+      ? kept.launches.splice(kept.launches.findLastIndex(fits), 1)
+      : [];
   if (launch) kept.launches = [...kept.launches, launch].slice(-MOST_SHELVED_LAUNCHES);
   const next = earlier
     ? new Follower(earlier, kept, { ...edit, before: undefined }).follow()
@@ -66,8 +69,10 @@ function followKernelNames(launch: Launch, { before, after, replaced }: Edit): b
   const arrivals = after.filter(({ name }) => !before || !findKernel(before, name));
   const [arrival] = arrivals;
   if (arrival && arrivals.length === 1 && new Set(lost.map((step) => step.kernel)).size === 1) {
-    const known = ({ name }: Parameter): boolean => isDefined(launch, name) || own(lost[0]!.args, name) !== undefined;
-    const isSame = !replaced && 2 * arrival.parameters.filter(known).length >= arrival.parameters.length;
+    const known = ({ name }: Parameter): boolean =>
+      isDefined(launch, name) || own(lost[0]!.args, name) !== undefined;
+    const isSame =
+      !replaced && 2 * arrival.parameters.filter(known).length >= arrival.parameters.length;
     if (isSame) for (const step of lost) step.kernel = arrival.name;
   }
   const found = steps.filter((step) => findKernel(after, step.kernel));
@@ -102,11 +107,14 @@ class Follower {
 
   private followRenames(was: Kernel | undefined, kernel: Kernel): void {
     if (was?.parameters.length !== kernel.parameters.length || this.edit.replaced) return;
-    const has = ({ parameters }: Kernel, name: string): boolean => parameters.some((p) => p.name === name);
+    const has = ({ parameters }: Kernel, name: string): boolean =>
+      parameters.some((p) => p.name === name);
     kernel.parameters.forEach(({ name, type }, index) => {
       const old = was.parameters[index]!;
       if (has(was, name) || has(kernel, old.name) || old.type.kind !== type.kind) return;
-      const steps = kernelSteps(this.launch.steps).filter((step) => findKernel([kernel], step.kernel));
+      const steps = kernelSteps(this.launch.steps).filter((step) =>
+        findKernel([kernel], step.kernel),
+      );
       const isImplied = steps.some((step) => own(step.args, old.name) === undefined);
       for (const step of steps) if (step.args) step.args = renameKey(step.args, old.name, name);
       if (isImplied && !isDefined(this.launch, name)) {
@@ -132,7 +140,8 @@ class Follower {
         if (buffer?.type === oldType.scalar) buffer.type = type.scalar;
       }
       const [, ...fields] = impliedNames(name, type);
-      const isSupplied = fields.length > 0 && fields.every((field) => isDefined(this.launch, field));
+      const isSupplied =
+        fields.length > 0 && fields.every((field) => isDefined(this.launch, field));
       if (args.has(name) || isDefined(this.launch, name) || isSupplied) continue;
       const value = own(this.shelf.args, name) ?? own(model!.args, name);
       if (value !== undefined) args.set(name, value);
@@ -142,7 +151,8 @@ class Follower {
     }
     if (args.size > 0) step.args = Object.fromEntries(args);
     else delete step.args;
-    if (kernel.usesDynamicShared && !was?.usesDynamicShared) step.sharedBytes ??= model!.sharedBytes;
+    if (kernel.usesDynamicShared && !was?.usesDynamicShared)
+      step.sharedBytes ??= model!.sharedBytes;
     if (was?.threads && !kernel.threads) step.threads ??= was.threads;
   }
 
@@ -164,7 +174,10 @@ class Follower {
     const isKnown = [...namesIn(guess.shape)].every((name) => isDefined(this.launch, name));
     const shape = Object.values(this.launch.buffers ?? {})[0]?.shape;
     if (isKnown || !shape) return guess;
-    return { ...guess, shape: [...shape, ...(guess.shape ?? []).filter((size) => typeof size === 'number')] };
+    return {
+      ...guess,
+      shape: [...shape, ...(guess.shape ?? []).filter((size) => typeof size === 'number')],
+    };
   }
 
   /** What never had a use was put there on purpose, and stays. */

@@ -11,7 +11,8 @@ const NAME = /(?<![\p{L}\p{N}_.])[\p{L}_][\p{L}\p{N}_]*(?![\p{L}\p{N}_]|\s*\()/g
 /** A copy with every expression and buffer reference passed through `change`. */
 function mapReferences<T>(value: T, change: (text: string) => string, isSpec = true): T {
   if (typeof value === 'string') return change(value) as T;
-  if (Array.isArray(value)) return value.map((item: unknown) => mapReferences(item, change, isSpec)) as T;
+  if (Array.isArray(value))
+    return value.map((item: unknown) => mapReferences(item, change, isSpec)) as T;
   if (!isRecord(value)) return value;
   const members = Object.entries(value).map(([key, inner]) => {
     const isLabel = isSpec && ['type', 'file', 'kernel'].includes(key) && typeof inner === 'string';
@@ -47,23 +48,41 @@ export function reachableNames(launch: Launch, kernels: readonly Kernel[]): Set<
     }
   }
   for (const name of names) {
-    for (const used of namesIn(own(launch.buffers, name) ?? own(launch.constants, name))) names.add(used);
+    for (const used of namesIn(own(launch.buffers, name) ?? own(launch.constants, name)))
+      names.add(used);
   }
   return names;
 }
 
 export function isDefined(launch: Launch, name: string): boolean {
-  const tables: (Record<string, unknown> | undefined)[] = [launch.buffers, launch.constants, launch.defines];
+  const tables: (Record<string, unknown> | undefined)[] = [
+    launch.buffers,
+    launch.constants,
+    launch.defines,
+  ];
   return tables.some((table) => own(table, name) !== undefined);
 }
 
-export function renameKey<T>(table: Record<string, T>, from: string, to: string): Record<string, T> {
-  return Object.fromEntries(Object.entries(table).map(([key, value]) => [key === from ? to : key, value]));
+export function renameKey<T>(
+  table: Record<string, T>,
+  from: string,
+  to: string,
+): Record<string, T> {
+  return Object.fromEntries(
+    Object.entries(table).map(([key, value]) => [key === from ? to : key, value]),
+  );
 }
 
 /** Renames a buffer, constant or define everywhere. Parameters that took it by its name keep it. */
-export function rename(launch: Launch, from: string, to: string, kernels: readonly Kernel[]): Launch {
-  const next = mapReferences(launch, (text) => text.replace(NAME, (name) => (name === from ? to : name)));
+export function rename(
+  launch: Launch,
+  from: string,
+  to: string,
+  kernels: readonly Kernel[],
+): Launch {
+  const next = mapReferences(launch, (text) =>
+    text.replace(NAME, (name) => (name === from ? to : name)),
+  );
   if (next.buffers) next.buffers = renameKey(next.buffers, from, to);
   if (next.constants) next.constants = renameKey(next.constants, from, to);
   if (next.defines) next.defines = renameKey(next.defines, from, to);

@@ -37,7 +37,9 @@ export function parseLaunchText({ name, text }: SourceFile): unknown {
     return (JSON.parse(text) as unknown) ?? [];
   } catch {
     const [first] = syntaxErrors(text);
-    const mistake = text.trim() ? first && MISTAKES[printParseErrorCode(first.error)] : 'it is empty';
+    const mistake = text.trim()
+      ? first && MISTAKES[printParseErrorCode(first.error)]
+      : 'it is empty';
     const message = `The launch is not valid JSON: ${mistake ?? 'this cannot stand here'}`;
     throw failure('launch-error', 'invalid-launch', message.replace(/(?<!\?)$/, '.'), {
       file: name,
@@ -47,13 +49,17 @@ export function parseLaunchText({ name, text }: SourceFile): unknown {
 }
 
 /** Where a field such as `steps[0].threads` is written; for a missing one, the nearest that holds it. */
-export function locateField(text: string, field: string): { line: number; column: number } | undefined {
+export function locateField(
+  text: string,
+  field: string,
+): { line: number; column: number } | undefined {
   const path = parsePath(field);
   try {
     const root = parseTree(text);
     for (let length = path.length; root && length > 0; length--) {
       const node = findNodeAtLocation(root, path.slice(0, length));
-      if (node) return positionAt(text, (node.parent?.type === 'property' ? node.parent : node).offset);
+      if (node)
+        return positionAt(text, (node.parent?.type === 'property' ? node.parent : node).offset);
     }
   } catch {
     // Nesting overflowed the stack.

@@ -7,7 +7,10 @@ const MARKS: Record<Finding['status'], string> = {
   failed: red('FAILED '),
 };
 
-export async function doctor(options: { json?: boolean; unsafeNoSandbox?: boolean }): Promise<number> {
+export async function doctor(options: {
+  json?: boolean;
+  unsafeNoSandbox?: boolean;
+}): Promise<number> {
   const checks: Finding[] = [];
   for await (const finding of examine(options)) {
     checks.push(finding);

@@ -65,7 +65,11 @@ export function gatherSources(paths: readonly string[], limits: Limits): SourceF
 }
 
 /** The file that was named, or else `NAME.launch.json` beside the main source if there is one. */
-export function findLaunchFile(main: string, named: string | undefined, limits: Limits): SourceFile | undefined {
+export function findLaunchFile(
+  main: string,
+  named: string | undefined,
+  limits: Limits,
+): SourceFile | undefined {
   const beside = `${main.slice(0, main.length - extname(main).length)}.launch.json`;
   const path = named ?? (existsSync(beside) ? beside : undefined);
   return path === undefined ? undefined : { name: path, text: readText(path, limits) };

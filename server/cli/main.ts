@@ -84,7 +84,9 @@ program
   .description('install what this host lacks, and build the native binding')
   .action(async () => {
     const missing = await (await import('../toolchain/setup.ts')).setUpToolchain();
-    console.log(missing.length > 0 ? `Set up without ${missing.join(', ')}.` : 'Everything is set up.');
+    console.log(
+      missing.length > 0 ? `Set up without ${missing.join(', ')}.` : 'Everything is set up.',
+    );
   });
 
 // A reader such as `head` may leave early.

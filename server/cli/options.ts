@@ -21,7 +21,9 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 
 export function parseBytes(text: string): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?$/i.exec(text) ?? [];
-  const bytes = Math.floor(Number(amount) * 1024 ** (unit ? 'KMGT'.indexOf(unit.toUpperCase()) + 1 : 0));
+  const bytes = Math.floor(
+    Number(amount) * 1024 ** (unit ? 'KMGT'.indexOf(unit.toUpperCase()) + 1 : 0),
+  );
   if (bytes > 0 && Number.isSafeInteger(bytes)) return bytes;
   throw new InvalidArgumentError('Give a size such as 4096, 64K, 512M or 2G.');
 }

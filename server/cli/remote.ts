@@ -20,7 +20,9 @@ export async function runRemotely(
   sink: (event: RunEvent) => void,
 ): Promise<void> {
   if (!/^(?:http|ws)s?:\/\//.test(address) || !URL.canParse(address)) {
-    throw new UsageError(`--server takes an address such as http://127.0.0.1:3232, not ${address}.`);
+    throw new UsageError(
+      `--server takes an address such as http://127.0.0.1:3232, not ${address}.`,
+    );
   }
   const base = new URL(address);
   const token = givenToken ?? new URLSearchParams(base.hash.slice(1)).get('token') ?? undefined;

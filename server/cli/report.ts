@@ -27,7 +27,9 @@ export function formatDiagnostic(entry: Diagnostic, files: readonly SourceFile[]
   const { severity, file, line, column, related } = entry;
   const place = (...parts: (string | number | null)[]): string =>
     parts[0] === null ? '' : `${inert(parts.filter((part) => part !== null).join(':'))}: `;
-  const lines = [`${bold(place(file, line, column))}${COLOURS[severity](severity)}: ${inert(entry.message)}`];
+  const lines = [
+    `${bold(place(file, line, column))}${COLOURS[severity](severity)}: ${inert(entry.message)}`,
+  ];
   const excerpt = sourceLine(files, file, line);
   if (excerpt?.trim() && excerpt.length <= LONGEST_EXCERPT) {
     lines.push(`    ${inert(excerpt)}`);
@@ -48,19 +50,28 @@ function preview({ type, shape, bytes }: BufferContents): string {
 export function printSummary(record: RunRecord): void {
   const { outcome = 'host-error', device, timings, measurement, buffers } = record;
   if (record.stdout && !record.stdout.endsWith('\n')) console.log();
-  const rows = buffers.map((each) => [each.name, `${each.type}[${each.shape.join('][')}]`, preview(each)]);
+  const rows = buffers.map((each) => [
+    each.name,
+    `${each.type}[${each.shape.join('][')}]`,
+    preview(each),
+  ]);
   if (rows.length > 0) console.log(inert(table(rows)));
   for (const { buffer, total, wrong } of record.expectations) {
-    if (wrong === 0) console.log(`${green('✓')} ${inert(buffer)} is as expected (${plural(total, 'element')})`);
+    if (wrong === 0)
+      console.log(`${green('✓')} ${inert(buffer)} is as expected (${plural(total, 'element')})`);
   }
   if (measurement) {
     const { samplesMs, medianMs, minMs, maxMs } = measurement;
     const [median, least, most] = [medianMs, minMs, maxMs].map(formatDuration);
-    console.log(`kernel over ${formatCount(samplesMs.length)} runs: median ${median}, ${least} to ${most}`);
+    console.log(
+      `kernel over ${formatCount(samplesMs.length)} runs: median ${median}, ${least} to ${most}`,
+    );
   }
   const times = (['compile', 'upload', 'kernel', 'download', 'total'] as const)
     .filter((name) => timings[`${name}Ms`] > 0)
     .map((name) => `${name} ${formatDuration(timings[`${name}Ms`])}`);
   const where = device ? ` on ${inert(device.name)} (${inert(device.id)})` : '';
-  console.log(`${bold((outcome === 'ok' ? green : red)(outcome))}${where}  ${dim(times.join(', '))}`.trimEnd());
+  console.log(
+    `${bold((outcome === 'ok' ? green : red)(outcome))}${where}  ${dim(times.join(', '))}`.trimEnd(),
+  );
 }

@@ -48,10 +48,23 @@ export async function run(paths: string[], argv: string[], options: RunOptions):
     files = gatherSources(paths, limits);
     launchFile = findLaunchFile(paths[0]!, options.launch, limits);
     const launch = launchFile && parseLaunchText(launchFile);
-    if (isRecord(launch) && isRecord(launch.buffers)) checkBufferNames(saves, Object.keys(launch.buffers));
+    if (isRecord(launch) && isRecord(launch.buffers))
+      checkBufferNames(saves, Object.keys(launch.buffers));
     const maxValues = saves.length > 0 ? undefined : json ? MAX_JSON_VALUES : VALUES_SHOWN;
-    const request = { files, launch, flags, argv, device, check, profile, repeat, timeout, maxValues };
-    if (server) await (await import('./remote.ts')).runRemotely(server, options.token, request, sink);
+    const request = {
+      files,
+      launch,
+      flags,
+      argv,
+      device,
+      check,
+      profile,
+      repeat,
+      timeout,
+      maxValues,
+    };
+    if (server)
+      await (await import('./remote.ts')).runRemotely(server, options.token, request, sink);
     else await runLocally(request, limits, options, sink);
   } catch (error) {
     if (!(error instanceof RunFailure)) throw error;
@@ -76,11 +89,15 @@ export async function run(paths: string[], argv: string[], options: RunOptions):
 function checkOptions(options: RunOptions): void {
   const { device, server } = options;
   if (device !== undefined && !/^(?:opencl|cuda|sim|webgpu)(?::.+)?$/.test(device)) {
-    throw new UsageError(`--device takes opencl, cuda, sim or an id from \`lanewise devices\`, not ${device}.`);
+    throw new UsageError(
+      `--device takes opencl, cuda, sim or an id from \`lanewise devices\`, not ${device}.`,
+    );
   }
   const local = Object.keys(givenLimits(options)).find((name) => name !== 'runSeconds');
   if (server && local) {
-    throw new UsageError(`${LIMIT_SETTINGS[local as LimitName].flag} is the server's to set, so it cannot go with --server.`);
+    throw new UsageError(
+      `${LIMIT_SETTINGS[local as LimitName].flag} is the server's to set, so it cannot go with --server.`,
+    );
   }
 }
 

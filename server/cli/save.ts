@@ -15,7 +15,8 @@ export interface Save {
 export function parseSave(text: string): Save {
   const [, buffer, path] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (!buffer || !path) throw new UsageError(`--save takes BUFFER=PATH, not ${text}.`);
-  if (existsSync(path) && statSync(path).isDirectory()) throw new UsageError(`--save: ${path} is a folder.`);
+  if (existsSync(path) && statSync(path).isDirectory())
+    throw new UsageError(`--save: ${path} is a folder.`);
   try {
     accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
   } catch {
@@ -27,11 +28,15 @@ export function parseSave(text: string): Save {
 export function checkBufferNames(saves: readonly Save[], names: string[]): void {
   const unknown = saves.find(({ buffer }) => !names.includes(buffer))?.buffer;
   if (unknown === undefined) return;
-  const hint = didYouMean(unknown, names) || (names.length > 0 ? ` It has ${listNames(names)}.` : '');
+  const hint =
+    didYouMean(unknown, names) || (names.length > 0 ? ` It has ${listNames(names)}.` : '');
   throw new UsageError(`--save: the launch has no buffer ${unknown}.${hint}`);
 }
 
 export async function saveBuffer(buffer: BufferContents, path: string): Promise<void> {
   const extension = extname(path).toLowerCase();
-  await writeFile(path, extension === '.npy' ? asNpy(buffer) : extension === '.csv' ? asCsv(buffer) : buffer.bytes);
+  await writeFile(
+    path,
+    extension === '.npy' ? asNpy(buffer) : extension === '.csv' ? asCsv(buffer) : buffer.bytes,
+  );
 }

@@ -41,7 +41,9 @@ export async function serve(options: ServeOptions, version: string): Promise<voi
   const { devices, gaps } = await host.describe();
   const server = await listen(service, options.port).catch((error: unknown) => {
     if (!isRecord(error) || error.code !== 'EADDRINUSE') throw error;
-    throw new Error(`port ${options.port} is in use. Choose another with --port (after \`npm start --\`).`);
+    throw new Error(
+      `port ${options.port} is in use. Choose another with --port (after \`npm start --\`).`,
+    );
   });
   const shutDown = (): void => {
     void Promise.all([server.close(), host.close()]).then(() => process.exit(0));
@@ -50,7 +52,9 @@ export async function serve(options: ServeOptions, version: string): Promise<voi
   void host.warm();
 
   const secret = access.token ? `/#token=${encodeURIComponent(access.token)}` : '';
-  const [first, ...others] = reachableAt(options.host).map((at) => `http://${at}:${server.port}${secret}`);
+  const [first, ...others] = reachableAt(options.host).map(
+    (at) => `http://${at}:${server.port}${secret}`,
+  );
   console.log(`Lanewise is at ${bold(first!)}`);
   for (const address of others) console.log(`        and at ${address}`);
   for (const { id, name } of devices) console.log(dim(`  ${id}  ${name}`));

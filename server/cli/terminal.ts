@@ -15,7 +15,10 @@ export const yellow = styled('yellow');
 
 /** Text from a kernel or a source file must not be able to drive the terminal. */
 export function inert(text: string): string {
-  return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text.replace(
+    /(?![\n\t])\p{Cc}/gu,
+    (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
 }
 
 /** Rows with their columns lined up. */
@@ -23,6 +26,7 @@ export function table(rows: readonly string[][], indent = ''): string {
   const widthOf = (column: number): number =>
     rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0);
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
-  const line = (row: string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
+  const line = (row: string[]): string =>
+    row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
   return rows.map((row) => indent + line(row).trimEnd()).join('\n');
 }

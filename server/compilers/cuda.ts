@@ -59,7 +59,9 @@ export class CudaCompiler {
       architecture: card?.architecture ?? ARCHITECTURE_WITHOUT_CARD,
     };
     // The toolchain is fixed for the life of this cache.
-    const key = createHash('sha256').update(JSON.stringify([translation, card])).digest('hex');
+    const key = createHash('sha256')
+      .update(JSON.stringify([translation, card]))
+      .digest('hex');
     try {
       const output = this.cache.get(key) ?? (await this.translate(translation, job, card, signal));
       this.cache.set(key, output);

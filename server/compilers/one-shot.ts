@@ -50,7 +50,9 @@ export async function compileOnce(
   try {
     const shown = join(holder, 'build');
     const [unit, folder] = [join(shown, 'unit.cu'), join(shown, 'source')];
-    const includes = rootSources(translation.files).map(({ name }) => `#include "source/${name}"\n`);
+    const includes = rootSources(translation.files).map(
+      ({ name }) => `#include "source/${name}"\n`,
+    );
     await writeReadable(holder, unit, includes.join('') + program.epilogue(translation));
     for (const { name, text } of translation.files) {
       await writeReadable(holder, join(folder, name), text);

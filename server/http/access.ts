@@ -51,7 +51,11 @@ export function checkAddressing({ headers }: IncomingMessage, rules: AccessRules
   if (origin === undefined) return;
   const page = parseUrl(origin);
   if (page && page.host === parseUrl(`${page.protocol}//${host}`)?.host) return;
-  throw new Refusal(403, 'foreign-origin', `A page at ${JSON.stringify(origin)} may not use this server.`);
+  throw new Refusal(
+    403,
+    'foreign-origin',
+    `A page at ${JSON.stringify(origin)} may not use this server.`,
+  );
 }
 
 function isOwnName(name: string, { host, allowedHosts }: AccessRules): boolean {

@@ -103,10 +103,15 @@ function asRefusal(error: unknown, { host, log }: Service): Refusal {
   const status = isRecord(error) && typeof error.status === 'number' ? error.status : 500;
   if (status === 413) {
     const most = formatBytes(largestMessage(host.limits));
-    return new Refusal(413, 'too-large', `The request is larger than ${most}, the most that this server takes.`);
+    return new Refusal(
+      413,
+      'too-large',
+      `The request is larger than ${most}, the most that this server takes.`,
+    );
   }
   if (status < 500) {
-    const what = error instanceof SyntaxError ? 'The body is not JSON' : 'The request cannot be read';
+    const what =
+      error instanceof SyntaxError ? 'The body is not JSON' : 'The request cannot be read';
     return new Refusal(400, 'invalid-request', `${what}: ${messageOf(error)}`);
   }
   log.error({ err: error }, 'request failed');

@@ -58,5 +58,7 @@ function refuseUpgrade(stream: Duplex, { status, code, message }: Refusal): void
     'Content-Type: application/json',
     `Content-Length: ${Buffer.byteLength(body)}`,
   ];
-  stream.on('error', () => undefined).end(`${head.join('\r\n')}\r\n\r\n${body}`, () => stream.destroy());
+  stream
+    .on('error', () => undefined)
+    .end(`${head.join('\r\n')}\r\n\r\n${body}`, () => stream.destroy());
 }

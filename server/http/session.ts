@@ -69,17 +69,21 @@ export class Session {
     let id: number | undefined;
     try {
       const json = this.parseJson(data, isBinary);
-      if (isRecord(json) && Number.isSafeInteger(json.id) && Number(json.id) >= 0) id = Number(json.id);
+      if (isRecord(json) && Number.isSafeInteger(json.id) && Number(json.id) >= 0)
+        id = Number(json.id);
       const { data: message, error } = clientMessageSchema.safeParse(json);
       if (error) throw new Refusal(400, 'invalid-message', describeInvalid(error));
       if (message.type === 'hello') await this.greet(message);
-      else if (!this.greeted) throw new Refusal(400, 'no-hello', 'The first message must be hello.');
+      else if (!this.greeted)
+        throw new Refusal(400, 'no-hello', 'The first message must be hello.');
       else if (message.type === 'run') await this.run(message);
       else this.runs.get(message.id)?.abort();
     } catch (error) {
-      const code = error instanceof Refusal ? error.code : error instanceof QueueFull ? 'busy' : 'internal';
+      const code =
+        error instanceof Refusal ? error.code : error instanceof QueueFull ? 'busy' : 'internal';
       void this.send({ type: 'error', id, code, message: messageOf(error) });
-      if (code === 'version' || code.startsWith('token-')) this.socket.close(POLICY_VIOLATION, code);
+      if (code === 'version' || code.startsWith('token-'))
+        this.socket.close(POLICY_VIOLATION, code);
     }
   }
 
@@ -89,7 +93,8 @@ export class Session {
       const message = `The message is ${formatBytes(data.length)}, and this server takes at most ${formatBytes(most)}.`;
       throw new Refusal(413, 'too-large', message);
     }
-    if (isBinary) throw new Refusal(400, 'invalid-message', 'Send JSON as text, not as a binary frame.');
+    if (isBinary)
+      throw new Refusal(400, 'invalid-message', 'Send JSON as text, not as a binary frame.');
     try {
       return JSON.parse(data.toString());
     } catch (error) {
@@ -110,12 +115,19 @@ export class Session {
   private async run({ id, request, background }: Message<'run'>): Promise<void> {
     const { runs, requester, service } = this;
     if (runs.has(id)) throw new Refusal(400, 'invalid-message', `id: run ${id} has not ended yet.`);
-    if (runs.size >= MOST_RUNS) throw new QueueFull(`This connection has ${runs.size} runs already.`);
+    if (runs.size >= MOST_RUNS)
+      throw new QueueFull(`This connection has ${runs.size} runs already.`);
     const stop = new AbortController();
     runs.set(id, stop);
     const sink = logged(service.log, (event) => this.send({ type: 'event', id, event }));
     try {
-      await service.host.run(request, { requester, sink, signal: stop.signal, background, lasting: true });
+      await service.host.run(request, {
+        requester,
+        sink,
+        signal: stop.signal,
+        background,
+        lasting: true,
+      });
     } finally {
       runs.delete(id);
     }

@@ -49,7 +49,8 @@ export class Catalog {
   async choose(language: Language, wanted: string | undefined): Promise<Target> {
     const kind = wanted?.split(':')[0] ?? language;
     if (language === 'wgsl') {
-      const message = "WGSL runs in the browser, on the visitor's own GPU. Open this file in the page that `lanewise serve` gives.";
+      const message =
+        "WGSL runs in the browser, on the visitor's own GPU. Open this file in the page that `lanewise serve` gives.";
       throw unsupported('browser-only', message);
     }
     if (kind === 'sim') {
@@ -67,7 +68,8 @@ export class Catalog {
     const target = targets.find(({ key }) => !wanted || wanted === language || key === wanted);
     if (target) return target;
     if (targets.length > 0 || !speaks) {
-      const offer = targets.length > 0 ? ` It has ${listNames(targets.map(({ key }) => key))}.` : '';
+      const offer =
+        targets.length > 0 ? ` It has ${listNames(targets.map(({ key }) => key))}.` : '';
       throw unsupported('no-device', `This host has no device ${JSON.stringify(wanted)}.${offer}`);
     }
     if (language === 'cuda') return this.compilerOnly(whyNoCard(discovery));

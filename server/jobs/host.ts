@@ -106,7 +106,8 @@ export class Host {
   async run(request: RunRequest, context: RunContext): Promise<void> {
     const startedAt = performance.now();
     const cancel = new AbortController();
-    const stop = (): void => cancel.abort(failure('cancelled', 'cancelled', 'The run was stopped.'));
+    const stop = (): void =>
+      cancel.abort(failure('cancelled', 'cancelled', 'The run was stopped.'));
     if (context.signal.aborted) stop();
     context.signal.addEventListener('abort', stop);
     try {
@@ -133,7 +134,11 @@ export class Host {
     if (typeof this.machinery !== 'string') await this.machinery.pool.close();
   }
 
-  private async runJob(job: Job, device: string | undefined, context: RunContext): Promise<Outcome> {
+  private async runJob(
+    job: Job,
+    device: string | undefined,
+    context: RunContext,
+  ): Promise<Outcome> {
     const { machinery } = this;
     if (typeof machinery === 'string') throw failure('unsupported', 'no-sandbox', machinery);
     const { requester, signal, sink } = context;

@@ -38,12 +38,20 @@ export class RunnerPool {
       const lease = this.start(target);
       spares.push(lease);
       // Whoever takes a runner that failed to start hears why.
-      if (await lease.ready.then(() => false, () => true)) return;
+      if (
+        await lease.ready.then(
+          () => false,
+          () => true,
+        )
+      )
+        return;
     }
   }
 
   take(target: Target, session: string): Lease {
-    const own = this.kept.find((each) => each.session === session && each.lease.target.key === target.key);
+    const own = this.kept.find(
+      (each) => each.session === session && each.lease.target.key === target.key,
+    );
     if (own) this.forget(own.lease);
     if (own?.lease.runner.alive) return own.lease;
 
@@ -85,7 +93,10 @@ export class RunnerPool {
   }
 
   private forget(lease: Lease): void {
-    const [entry] = this.kept.splice(this.kept.findIndex((each) => each.lease === lease), 1);
+    const [entry] = this.kept.splice(
+      this.kept.findIndex((each) => each.lease === lease),
+      1,
+    );
     clearTimeout(entry?.timer);
   }
 

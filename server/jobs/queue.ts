@@ -78,7 +78,8 @@ class Line {
 }
 
 function takeNext(tickets: Ticket[], lastTurn: Map<string, number>, now: number): Ticket {
-  const turnsOf = (ticket: Ticket): number[] => turnKeys(ticket.requester).map((key) => lastTurn.get(key)!);
+  const turnsOf = (ticket: Ticket): number[] =>
+    turnKeys(ticket.requester).map((key) => lastTurn.get(key)!);
   const next = tickets.reduce((best, ticket) => {
     const [ours, theirs] = [turnsOf(ticket), turnsOf(best)];
     return (ours[0]! - theirs[0]! || ours[1]! - theirs[1]!) < 0 ? ticket : best;
@@ -122,10 +123,14 @@ export class FairQueue {
     const waiting = [...this.lines.values()].flatMap((line) => line.waiting);
     const own = waiting.filter((ticket) => ticket.requester.address === requester.address).length;
     if (own >= this.limits.waitingPerAddress) {
-      throw new QueueFull(`${own} runs from your address are waiting already. Try again when one has finished.`);
+      throw new QueueFull(
+        `${own} runs from your address are waiting already. Try again when one has finished.`,
+      );
     }
     if (waiting.length >= this.limits.waiting) {
-      throw new QueueFull(`The queue is full, with ${waiting.length} runs waiting. Try again in a moment.`);
+      throw new QueueFull(
+        `The queue is full, with ${waiting.length} runs waiting. Try again in a moment.`,
+      );
     }
   }
 }

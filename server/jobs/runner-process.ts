@@ -82,7 +82,8 @@ export class RunnerProcess {
   kill(): void {
     this.alive = false;
     this.child.kill();
-    for (const channel of [CHANNEL.requests, CHANNEL.replies]) this.child.channel(channel).destroy();
+    for (const channel of [CHANNEL.requests, CHANNEL.replies])
+      this.child.channel(channel).destroy();
   }
 }
 
@@ -99,7 +100,8 @@ async function* readFrames(channel: Readable): AsyncGenerator<Buffer> {
       held -= wanted;
       if (length === undefined) {
         length = joined.readUInt32LE();
-        if (length < 4 || length > LARGEST_REPLY) throw new Error('a reply has an impossible length');
+        if (length < 4 || length > LARGEST_REPLY)
+          throw new Error('a reply has an impossible length');
       } else {
         length = undefined;
         yield joined.subarray(0, wanted);

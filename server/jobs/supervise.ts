@@ -60,7 +60,8 @@ class Supervisor {
     } catch (error) {
       runner.kill();
       if (error instanceof RunFailure) throw error;
-      const message = 'The runner sent a malformed reply, so it was ended. A kernel that writes through a wild pointer can cause that.';
+      const message =
+        'The runner sent a malformed reply, so it was ended. A kernel that writes through a wild pointer can cause that.';
       throw failure('fault', 'runner-protocol', message);
     } finally {
       clearTimeout(this.timer);
@@ -106,7 +107,8 @@ class Supervisor {
 
   private async compile(requests: CudaRequest[]): Promise<void> {
     const { context, signal } = this;
-    if (this.hasCompiled || context.job.language !== 'cuda') throw new Error('an unexpected compile');
+    if (this.hasCompiled || context.job.language !== 'cuda')
+      throw new Error('an unexpected compile');
     this.hasCompiled = true;
     const outputs = await Promise.all(requests.map((each) => context.compileCuda(each, signal)));
     for (const { code, ...output } of outputs) this.runner.send({ type: 'compiled', output }, code);

@@ -80,7 +80,10 @@ class Bubblewrap implements Sandbox {
       detached: true,
     });
     const started = new ConfinedProcess(child, memoryBytes);
-    started.channel(SECCOMP_DESCRIPTOR).end(seccompFilter({ allowSharedMemory: gpu })).resume();
+    started
+      .channel(SECCOMP_DESCRIPTOR)
+      .end(seccompFilter({ allowSharedMemory: gpu }))
+      .resume();
     return started;
   }
 

@@ -48,7 +48,12 @@ export async function* examine(options: { unsafeNoSandbox?: boolean }): AsyncGen
   const { devices, gaps } = await host.describe();
   const gap = (feature: Gap['feature']): string | undefined =>
     gaps.find((each) => each.feature === feature)?.message;
-  const failed = (name: string, fix: string): Finding => ({ name, status: 'failed', detail: 'not available', fix });
+  const failed = (name: string, fix: string): Finding => ({
+    name,
+    status: 'failed',
+    detail: 'not available',
+    fix,
+  });
 
   if (gap('sandbox')) return yield failed('sandbox', gap('sandbox')!);
   yield options.unsafeNoSandbox
@@ -60,7 +65,8 @@ export async function* examine(options: { unsafeNoSandbox?: boolean }): AsyncGen
   else yield await tryCudaCompiler(host, toolchain);
   for (const device of devices) yield await tryDevice(host, device);
   if (gap('cuda-device')) {
-    const fix = 'If there is a card, install its driver until `nvidia-smi` lists it, then run `lanewise setup`.';
+    const fix =
+      'If there is a card, install its driver until `nvidia-smi` lists it, then run `lanewise setup`.';
     yield { name: 'NVIDIA card', status: 'absent', detail: gap('cuda-device')!, fix };
   }
   await host.close();
@@ -109,12 +115,18 @@ async function attempt(
 
 function tryCudaCompiler(host: Host, { cudaToolkits }: Toolchain): Promise<Finding> {
   const programs = cudaToolkits.flatMap(({ version, nvrtc, nvcc }) =>
-    [nvrtc && 'NVRTC', nvcc && 'nvcc'].flatMap((n) => (n ? `${n} ${formatCudaVersion(version)}` : [])),
+    [nvrtc && 'NVRTC', nvcc && 'nvcc'].flatMap((n) =>
+      n ? `${n} ${formatCudaVersion(version)}` : [],
+    ),
   );
   return attempt(
     host,
     { ...squares('cuda'), compileOnly: true },
-    { name: 'CUDA compiler', detail: `has ${programs.join(', ')}; compiled a kernel`, fix: fixFor(nvrtcFor([])) },
+    {
+      name: 'CUDA compiler',
+      detail: `has ${programs.join(', ')}; compiled a kernel`,
+      fix: fixFor(nvrtcFor([])),
+    },
   );
 }
 

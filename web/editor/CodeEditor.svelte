@@ -53,7 +53,11 @@
 <div class="editor">
   <div class="monaco" bind:this={element}></div>
   {#if failed}
-    <textarea aria-label={label} spellcheck="false" value={active.text} oninput={(event) => onedit(active.name, event.currentTarget.value, false)}></textarea>
+    <textarea
+      aria-label={label}
+      spellcheck="false"
+      value={active.text}
+      oninput={(event) => onedit(active.name, event.currentTarget.value, false)}></textarea>
   {:else if !editor}
     <pre>{active.text}</pre>
   {/if}

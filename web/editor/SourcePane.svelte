@@ -3,7 +3,12 @@
   import X from '@lucide/svelte/icons/x';
   import type { SourceFile } from '../../core/source/files.ts';
   import { LANGUAGES } from '../../core/source/language.ts';
-  import { describeLookalikes, findLookalikes, PASTED_CHARACTER, withPlainCharacters } from '../../core/source/typography.ts';
+  import {
+    describeLookalikes,
+    findLookalikes,
+    PASTED_CHARACTER,
+    withPlainCharacters,
+  } from '../../core/source/typography.ts';
   import { plural } from '../../core/wording.ts';
   import { getApp } from '../state/app.svelte.ts';
   import CodeEditor from './CodeEditor.svelte';
@@ -23,22 +28,37 @@
   <div class="bar">
     <nav aria-label="Files">
       {#each files as file, index (file.name)}
-        {@const hasError = runs.markers.some((entry) => entry.file === file.name && entry.severity === 'error')}
+        {@const hasError = runs.markers.some(
+          (entry) => entry.file === file.name && entry.severity === 'error',
+        )}
         <span class="tab" class:active={file === activeFile}>
           <button
             class:has-error={hasError}
             aria-current={file === activeFile}
             title="Double-click to rename"
             onclick={() => (workspace.activeName = file.name)}
-            ondblclick={() => (app.dialog = { kind: 'file', renaming: file.name })}>{file.name}</button
+            ondblclick={() => (app.dialog = { kind: 'file', renaming: file.name })}
           >
+            {file.name}
+          </button>
           {#if index > 0}
-            <button class="button small" aria-label="Delete {file.name}" onclick={() => remove(file)}><X size={13} /></button>
+            <button
+              class="button small"
+              aria-label="Delete {file.name}"
+              onclick={() => remove(file)}
+            >
+              <X size={13} />
+            </button>
           {/if}
         </span>
       {/each}
     </nav>
-    <button class="button small" aria-label="Add a file" title="Add a file" onclick={() => (app.dialog = { kind: 'file' })}>
+    <button
+      class="button small"
+      aria-label="Add a file"
+      title="Add a file"
+      onclick={() => (app.dialog = { kind: 'file' })}
+    >
       <Plus size={15} />
     </button>
     <span class="spacer"></span>
@@ -47,7 +67,10 @@
   {#if pasted > 0}
     <p class="banner">
       Compilers cannot read {plural(pasted, 'character')} here, such as curly quotes from slides.
-      <button class="button outlined" onclick={() => workspace.setText(activeFile.name, withPlainCharacters(activeFile.text))}>
+      <button
+        class="button outlined"
+        onclick={() => workspace.setText(activeFile.name, withPlainCharacters(activeFile.text))}
+      >
         Fix pasted characters
       </button>
     </p>

@@ -4,7 +4,11 @@ import { normalizeText } from '../../core/source/decode.ts';
 import type { SourceFile } from '../../core/source/files.ts';
 
 const { MarkerSeverity } = monaco;
-const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
+const SEVERITIES = {
+  error: MarkerSeverity.Error,
+  warning: MarkerSeverity.Warning,
+  note: MarkerSeverity.Info,
+};
 
 /** Below this share of its old text left, a file counts as pasted over. */
 const KEPT_WHEN_REPLACED = 0.5;
@@ -61,7 +65,8 @@ export class Editor {
     if (current && isGone(this.shown) && !documents.has(active)) {
       documents.set(active, current).delete(this.shown);
     }
-    for (const [name, { model }] of documents) if (isGone(name) && documents.delete(name)) model.dispose();
+    for (const [name, { model }] of documents)
+      if (isGone(name) && documents.delete(name)) model.dispose();
 
     this.isSyncing = true;
     for (const { name, text } of files) {
@@ -86,7 +91,11 @@ export class Editor {
   mark(owner: string, diagnostics: readonly Diagnostic[]): void {
     for (const [name, { model }] of this.documents) {
       const own = diagnostics.filter(({ file, line }) => file === name && line !== null);
-      monaco.editor.setModelMarkers(model, owner, own.map((entry) => markerFor(entry, model)));
+      monaco.editor.setModelMarkers(
+        model,
+        owner,
+        own.map((entry) => markerFor(entry, model)),
+      );
     }
   }
 
@@ -110,13 +119,19 @@ export class Editor {
 function createModel(text: string): monaco.editor.ITextModel {
   const model = monaco.editor.createModel(text);
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
-  model.updateOptions({ tabSize: 2, bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
+  model.updateOptions({
+    tabSize: 2,
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
   return model;
 }
 
 /** Underlines the word at the column, or the whole line where there is no column. */
 function markerFor(entry: Diagnostic, model: monaco.editor.ITextModel): monaco.editor.IMarkerData {
-  const { lineNumber, column } = model.validatePosition({ lineNumber: entry.line!, column: entry.column ?? 1 });
+  const { lineNumber, column } = model.validatePosition({
+    lineNumber: entry.line!,
+    column: entry.column ?? 1,
+  });
   const word = /^"?\w+"?/.exec(model.getLineContent(lineNumber).slice(column - 1))?.[0];
   const wholeLine = entry.column === null;
   return {

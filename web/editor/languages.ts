@@ -24,7 +24,10 @@ const JSON_GRAMMAR: monaco.languages.IMonarchLanguage = {
 
 function cGrammar({ keywords, builtins }: Vocabulary): monaco.languages.IMonarchLanguage {
   const { tokenizer } = cpp.language;
-  const builtin: monaco.languages.IMonarchLanguageRule = [new RegExp(`(?:${[...builtins.keys()].join('|')})\\b`), 'builtin'];
+  const builtin: monaco.languages.IMonarchLanguageRule = [
+    new RegExp(`(?:${[...builtins.keys()].join('|')})\\b`),
+    'builtin',
+  ];
   return {
     ...cpp.language,
     keywords: [...cpp.language.keywords, ...keywords],
@@ -50,12 +53,22 @@ function hoverFor(id: string, { builtins }: Vocabulary): monaco.languages.HoverP
   return {
     provideHover(model, position) {
       const builtin = builtins.get(model.getWordAtPosition(position)?.word ?? '');
-      return builtin && { contents: [{ value: `\`\`\`${id}\n${builtin.signature}\n\`\`\`` }, { value: builtin.about }] };
+      return (
+        builtin && {
+          contents: [
+            { value: `\`\`\`${id}\n${builtin.signature}\n\`\`\`` },
+            { value: builtin.about },
+          ],
+        }
+      );
     },
   };
 }
 
-function completionFor({ keywords, builtins }: Vocabulary): monaco.languages.CompletionItemProvider {
+function completionFor({
+  keywords,
+  builtins,
+}: Vocabulary): monaco.languages.CompletionItemProvider {
   const { Function: call, Variable, Keyword, Text, Field } = languages.CompletionItemKind;
   return {
     triggerCharacters: ['.'],
@@ -63,19 +76,31 @@ function completionFor({ keywords, builtins }: Vocabulary): monaco.languages.Com
       const { lineNumber } = position;
       const { word: typed, startColumn, endColumn } = model.getWordUntilPosition(position);
       const range = new monaco.Range(lineNumber, startColumn, lineNumber, endColumn);
-      const item = (label: string, kind: monaco.languages.CompletionItemKind): monaco.languages.CompletionItem => ({ label, kind, insertText: label, range });
+      const item = (
+        label: string,
+        kind: monaco.languages.CompletionItemKind,
+      ): monaco.languages.CompletionItem => ({ label, kind, insertText: label, range });
       const before = model.getLineContent(lineNumber).slice(0, startColumn - 1);
-      if (/(?:Idx|Dim)\.$/.test(before)) return { suggestions: ['x', 'y', 'z'].map((axis) => item(axis, Field)) };
+      if (/(?:Idx|Dim)\.$/.test(before))
+        return { suggestions: ['x', 'y', 'z'].map((axis) => item(axis, Field)) };
       if (!typed) return { suggestions: [] };
 
       const words = new Set(model.getValue().match(/\b[A-Za-z_]\w{2,}/g));
-      const own = [...words].filter((word) => word !== typed && !builtins.has(word) && !keywords.includes(word));
+      const own = [...words].filter(
+        (word) => word !== typed && !builtins.has(word) && !keywords.includes(word),
+      );
       const known = [...builtins].map(([name, { signature, about }]) => ({
         ...item(name, signature.includes('(') ? call : Variable),
         detail: signature,
         documentation: about,
       }));
-      return { suggestions: [...known, ...keywords.map((word) => item(word, Keyword)), ...own.map((word) => item(word, Text))] };
+      return {
+        suggestions: [
+          ...known,
+          ...keywords.map((word) => item(word, Keyword)),
+          ...own.map((word) => item(word, Text)),
+        ],
+      };
     },
   };
 }
@@ -87,9 +112,22 @@ function offerPlainCharacters(
 ): monaco.languages.CodeActionList {
   const diagnostics = markers.filter(({ code }) => code === PASTED_CHARACTER);
   const edits = findLookalikes(model.getValue()).map(({ offset, replacement }) => {
-    const range = monaco.Range.fromPositions(model.getPositionAt(offset), model.getPositionAt(offset + 1));
-    return { resource: model.uri, versionId: model.getVersionId(), textEdit: { range, text: replacement } };
+    const range = monaco.Range.fromPositions(
+      model.getPositionAt(offset),
+      model.getPositionAt(offset + 1),
+    );
+    return {
+      resource: model.uri,
+      versionId: model.getVersionId(),
+      textEdit: { range, text: replacement },
+    };
   });
-  const fix = { title: 'Replace all pasted characters', kind: 'quickfix', isPreferred: true, diagnostics, edit: { edits } };
+  const fix = {
+    title: 'Replace all pasted characters',
+    kind: 'quickfix',
+    isPreferred: true,
+    diagnostics,
+    edit: { edits },
+  };
   return { actions: diagnostics.length > 0 ? [fix] : [], dispose: () => undefined };
 }

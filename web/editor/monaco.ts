@@ -24,5 +24,4 @@ self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 registerLanguages();
 defineThemes();
 
-
 export { Editor } from './editor.ts';

@@ -6,7 +6,12 @@
 
   function matches(_value: string, search: string, keywords: string[] = []): number {
     const text = keywords.join(' ').toLowerCase();
-    return Number(search.toLowerCase().split(' ').every((word) => text.includes(word)));
+    return Number(
+      search
+        .toLowerCase()
+        .split(' ')
+        .every((word) => text.includes(word)),
+    );
   }
 </script>
 

@@ -27,7 +27,10 @@
           {:else if dialog.kind === 'file'}
             <FileNameForm renaming={dialog.renaming} {close} />
           {:else}
-            <CommandList groups={untrack(() => (dialog.kind === 'open' ? thingsToOpen : allCommands)(app))} {close} />
+            <CommandList
+              groups={untrack(() => (dialog.kind === 'open' ? thingsToOpen : allCommands)(app))}
+              {close}
+            />
           {/if}
           <Dialog.Close class="button small" aria-label="Close"><X size={16} /></Dialog.Close>
         </Dialog.Content>

@@ -20,16 +20,24 @@
   {:else if server.refusal}
     <form class="banner" onsubmit={submit}>
       <span>{server.refusal.message} It is in the address that the server printed.</span>
-      <input class="input" type="password" aria-label="Access token" autocomplete="off" bind:value={token} />
+      <input
+        class="input"
+        type="password"
+        aria-label="Access token"
+        autocomplete="off"
+        bind:value={token}
+      />
       <button class="button outlined">Connect</button>
     </form>
   {:else if server.status === 'lost' && workspace.language !== 'wgsl'}
-    <p class="banner">The server cannot be reached. Reconnecting… Your work is kept in this browser.</p>
+    <p class="banner">
+      The server cannot be reached. Reconnecting… Your work is kept in this browser.
+    </p>
   {/if}
   {#if workspace.saveFailed}
     <p class="banner">
-      This browser's storage is full or switched off, so your work would not survive a reload. Download it, or
-      delete old drafts, from Commands.
+      This browser's storage is full or switched off, so your work would not survive a reload.
+      Download it, or delete old drafts, from Commands.
     </p>
   {/if}
   {#if app.notice}

@@ -16,7 +16,12 @@
 
 <header>
   <h1><img src="/icon.svg" alt="" width="24" height="24" /><span>Lanewise</span></h1>
-  <button class="button" title="Examples and drafts ({shortcut('O')})" aria-label="Open" onclick={() => (app.dialog = { kind: 'open' })}>
+  <button
+    class="button"
+    title="Examples and drafts ({shortcut('O')})"
+    aria-label="Open"
+    onclick={() => (app.dialog = { kind: 'open' })}
+  >
     <FolderOpen size={16} /><span class="wide">Open</span>
   </button>
   <span class="spacer wide"></span>
@@ -31,24 +36,46 @@
     {#each choices as { id, name, driver } (id)}
       <option value={id}>{name}{choices.length > 1 ? `, ${driver}` : ''}</option>
     {:else}
-      <option value="">{devices.gap(workspace.language) ? 'No device' : 'Looking for devices…'}</option>
+      <option value="">
+        {devices.gap(workspace.language) ? 'No device' : 'Looking for devices…'}
+      </option>
     {/each}
   </select>
-  <button class="button wide" aria-label="About the devices" title="About the devices" onclick={() => (app.dialog = { kind: 'devices' })}>
+  <button
+    class="button wide"
+    aria-label="About the devices"
+    title="About the devices"
+    onclick={() => (app.dialog = { kind: 'devices' })}
+  >
     <Info size={16} />
   </button>
   <button class="button primary" title={shortcut('Enter')} onclick={() => app.run()}>
     <Play size={14} fill="currentColor" />Run
   </button>
-  <button class="button outlined" aria-label="Stop" title={shortcut('Shift+X')} disabled={!runs.running} onclick={() => runs.stop()}>
+  <button
+    class="button outlined"
+    aria-label="Stop"
+    title={shortcut('Shift+X')}
+    disabled={!runs.running}
+    onclick={() => runs.stop()}
+  >
     <Square size={12} fill="currentColor" /><span class="wide">Stop</span>
   </button>
 
   <span class="spacer wide"></span>
-  <button class="button" aria-label="Commands" title="All commands ({shortcut('K')})" onclick={() => (app.dialog = { kind: 'commands' })}>
+  <button
+    class="button"
+    aria-label="Commands"
+    title="All commands ({shortcut('K')})"
+    onclick={() => (app.dialog = { kind: 'commands' })}
+  >
     <CommandIcon size={16} /><span class="wide">Commands</span>
   </button>
-  <button class="button wide" aria-label="Use the {theme.dark ? 'light' : 'dark'} theme" onclick={() => theme.toggle()}>
+  <button
+    class="button wide"
+    aria-label="Use the {theme.dark ? 'light' : 'dark'} theme"
+    onclick={() => theme.toggle()}
+  >
     {#if theme.dark}<Sun size={16} />{:else}<Moon size={16} />{/if}
   </button>
 </header>

@@ -34,7 +34,11 @@ export function allCommands(app: AppState): CommandGroups {
   const open = (dialog: Dialog) => (): void => void (app.dialog = dialog);
   const run: Command[] = [
     { label: 'Run', key: 'Enter', perform: () => app.run() },
-    { label: `Time ${TIMED_RUNS} runs`, key: 'Shift+Enter', perform: () => app.run(TIMED_RUNS) },
+    {
+      label: `Time it ${TIMED_RUNS} times`,
+      key: 'Shift+Enter',
+      perform: () => app.run(TIMED_RUNS),
+    },
     { label: 'Stop', key: 'Shift+X', perform: () => runs.stop() },
     ...devices.for(language).map(({ id, name }) => ({
       label: `Use ${name}`,
@@ -45,16 +49,26 @@ export function allCommands(app: AppState): CommandGroups {
   const file: Command[] = [
     { label: 'Open an example or a draft', key: 'O', perform: open({ kind: 'open' }) },
     { label: 'Add a file', perform: open({ kind: 'file' }) },
-    { label: `Rename ${activeFile.name}`, perform: open({ kind: 'file', renaming: activeFile.name }) },
+    {
+      label: `Rename ${activeFile.name}`,
+      perform: open({ kind: 'file', renaming: activeFile.name }),
+    },
     ...files
       .filter((each) => each !== activeFile)
       .map(({ name }) => ({ label: `Go to ${name}`, perform: () => app.show({ file: name }) })),
-    { label: `Download ${activeFile.name}`, key: 'S', perform: () => download(activeFile.name, [activeFile.text]) },
+    {
+      label: `Download ${activeFile.name}`,
+      key: 'S',
+      perform: () => download(activeFile.name, [activeFile.text]),
+    },
     {
       label: 'Download the launch',
-      perform: () => download(files[0]!.name.replace(/\.\w+$/, '.launch.json'), [workspace.launchText]),
+      perform: () =>
+        download(files[0]!.name.replace(/\.\w+$/, '.launch.json'), [workspace.launchText]),
     },
-    ...(workspace.key.startsWith('draft.') ? [{ label: 'Delete this draft', perform: () => discard(app) }] : []),
+    ...(workspace.key.startsWith('draft.')
+      ? [{ label: 'Delete this draft', perform: () => discard(app) }]
+      : []),
   ];
   const otherView = app.launchView === 'form' ? 'json' : 'form';
   const view: Command[] = [
@@ -86,14 +100,21 @@ export function thingsToOpen(app: AppState): CommandGroups {
   const { workspace } = app;
   workspace.save();
   const drafts = savedDrafts().map((saved) => ({
-    label: [saved.draft.files[0]!.name, ...(saved.draft.kernels ?? []).map(({ name }) => name)].join(' · '),
-    detail: new Date(saved.draft.savedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
+    label: [
+      saved.draft.files[0]!.name,
+      ...(saved.draft.kernels ?? []).map(({ name }) => name),
+    ].join(' · '),
+    detail: new Date(saved.draft.savedAt).toLocaleString(undefined, {
+      dateStyle: 'medium',
+      timeStyle: 'short',
+    }),
     perform: () => workspace.open(saved),
   }));
   const languages = Object.keys(LANGUAGES) as Language[];
   const blank = languages.map((language) => ({
     label: `Empty ${LANGUAGES[language].label} file`,
-    perform: () => workspace.openNew([{ name: `kernel${LANGUAGES[language].extension}`, text: '' }]),
+    perform: () =>
+      workspace.openNew([{ name: `kernel${LANGUAGES[language].extension}`, text: '' }]),
   }));
   const examples = languages
     .toSorted((a, b) => Number(b === workspace.language) - Number(a === workspace.language))

@@ -31,6 +31,7 @@ export class AppState {
   /** The one pane that a phone shows. */
   pane: 'code' | 'launch' | 'result' = $state('code');
   launchView: 'form' | 'json' = $state('form');
+  shownBuffer: string | undefined = $state();
   notice: string | undefined = $state();
   /** Requests that the editor or the form carries out and clears. */
   placeToShow: Place | undefined = $state.raw();

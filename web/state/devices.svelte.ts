@@ -26,7 +26,10 @@ export class Devices {
   constructor(private readonly server: Server) {}
 
   get all(): DeviceInfo[] {
-    return [...(this.server.host?.devices ?? []), ...(typeof this.local === 'object' ? [this.local] : [])];
+    return [
+      ...(this.server.host?.devices ?? []),
+      ...(typeof this.local === 'object' ? [this.local] : []),
+    ];
   }
 
   /** Asking for an adapter can wake a laptop's GPU, so it waits until someone needs the answer. */
@@ -46,7 +49,9 @@ export class Devices {
   selected(language: Language): DeviceInfo | undefined {
     const devices = this.for(language);
     const wishes = [this.chosen[language], this.linked, recall(`device.${language}`)];
-    const matches = wishes.map((wish) => devices.find(({ id, kind }) => wish === id || wish === kind));
+    const matches = wishes.map((wish) =>
+      devices.find(({ id, kind }) => wish === id || wish === kind),
+    );
     return matches.find(Boolean) ?? devices[0];
   }
 

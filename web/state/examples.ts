@@ -27,7 +27,15 @@ export const EXAMPLES: Example[] = Object.entries(TEXTS)
     const [, title = name, about = ''] = /^\/\/ (.*?): (.*)\./.exec(text) ?? [];
     const launch = TEXTS[path.replace(/\.\w+$/, '.launch.json')] ?? '';
     const files = [{ name, text }];
-    const draft: Draft = { version: 1, savedAt: 0, files, launch, flags: '', change: 'none', shelf: emptyShelf() };
+    const draft: Draft = {
+      version: 1,
+      savedAt: 0,
+      files,
+      launch,
+      flags: '',
+      change: 'none',
+      shelf: emptyShelf(),
+    };
     return [{ key: `example.${name}`, title, about, language, draft }];
   })
   .sort((a, b) => rank(a) - rank(b));

@@ -11,7 +11,8 @@ async function read(file: File): Promise<SourceFile> {
   const { name, size } = file;
   const problem = fileNameProblem(name);
   if (problem) throw new Error(`${problem}.`);
-  if (size > largestMessage(DEFAULT_LIMITS)) throw new Error(`${name} is ${formatBytes(size)}, too large for a source file.`);
+  if (size > largestMessage(DEFAULT_LIMITS))
+    throw new Error(`${name} is ${formatBytes(size)}, too large for a source file.`);
   const text = decodeText(new Uint8Array(await file.arrayBuffer()));
   if (text.includes('\0')) throw new Error(`${name} is not a text file.`);
   return { name, text };
@@ -26,7 +27,9 @@ export async function importFiles(app: AppState, chosen: readonly File[]): Promi
     if (moreLaunches.length > 0) throw new Error('A playground has one launch file.');
     const sources = files.filter((file) => file !== launch);
     const main = sources.find(({ name }) => languageOfFile(name));
-    const clash = clashingName([...(main ? [] : workspace.files), ...sources].map(({ name }) => name));
+    const clash = clashingName(
+      [...(main ? [] : workspace.files), ...sources].map(({ name }) => name),
+    );
     if (clash) throw new Error(`There is a file called ${clash} already.`);
 
     if (main) workspace.openNew([main, ...sources.filter((file) => file !== main)], launch?.text);

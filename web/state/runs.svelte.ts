@@ -49,7 +49,9 @@ export class Runs {
     const sink = (event: RunEvent): void => {
       if (this.current !== stop) return;
       // The person waited for all of this, the network included.
-      record.add(event.type === 'done' ? { ...event, totalMs: performance.now() - startedAt } : event);
+      record.add(
+        event.type === 'done' ? { ...event, totalMs: performance.now() - startedAt } : event,
+      );
       if (event.type !== 'chunk') this.latest = { ...record, steps: record.steps };
     };
     this.current = stop;
@@ -65,8 +67,13 @@ export class Runs {
       const source = { files, launch: workspace.launchText };
       if (compileMs !== undefined) {
         const withCompile = (event: RunEvent): RunEvent =>
-          event.type === 'timing' && event.name === 'compileMs' ? { ...event, ms: event.ms + compileMs } : event;
-        await this.send({ repeat, maxValues: MOST_VALUES }, { signal, sink: (e) => sink(withCompile(e)) });
+          event.type === 'timing' && event.name === 'compileMs'
+            ? { ...event, ms: event.ms + compileMs }
+            : event;
+        await this.send(
+          { repeat, maxValues: MOST_VALUES },
+          { signal, sink: (e) => sink(withCompile(e)) },
+        );
       }
       if (this.current === stop) this.source = source;
     } catch (error) {
@@ -129,7 +136,11 @@ export class Runs {
   private send(options: Partial<RunRequest>, execution: Execution): Promise<void> {
     const { workspace, devices } = this;
     const { files, language } = workspace;
-    const request = { ...workspace.playground(), device: devices.selected(language)?.id, ...options };
+    const request = {
+      ...workspace.playground(),
+      device: devices.selected(language)?.id,
+      ...options,
+    };
     const fingerprint = this.fingerprint();
     const sink = (event: RunEvent): void => {
       if (event.type === 'compiled') workspace.adoptKernels(event.kernels, files);

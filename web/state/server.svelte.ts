@@ -63,7 +63,15 @@ export class Server implements Executor {
         this.fail(id, failure('cancelled', 'cancelled', 'The run was stopped.'));
       };
       const patience = setTimeout(() => {
-        if (!entry.sent) this.fail(id, failure('host-error', 'offline', 'The server cannot be reached. Is it running? WGSL runs without it.'));
+        if (!entry.sent)
+          this.fail(
+            id,
+            failure(
+              'host-error',
+              'offline',
+              'The server cannot be reached. Is it running? WGSL runs without it.',
+            ),
+          );
       }, PATIENCE_MS);
       const deliver = (event: RunEvent): void => {
         sink(event);
@@ -73,7 +81,11 @@ export class Server implements Executor {
         signal.removeEventListener('abort', stop);
         resolve();
       };
-      const entry: Pending = { message: { type: 'run', id, request, background }, sent: false, deliver };
+      const entry: Pending = {
+        message: { type: 'run', id, request, background },
+        sent: false,
+        deliver,
+      };
       this.pending.set(id, entry);
       signal.addEventListener('abort', stop);
       if (signal.aborted) stop();
@@ -89,7 +101,8 @@ export class Server implements Executor {
     const socket = new WebSocket(address);
     this.socket = socket;
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => this.send({ type: 'hello', version: PROTOCOL_VERSION, token: this.token });
+    socket.onopen = () =>
+      this.send({ type: 'hello', version: PROTOCOL_VERSION, token: this.token });
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
       this.expectTraffic();
       this.receive(decodeServerMessage(typeof data === 'string' ? data : new Uint8Array(data)));
@@ -115,7 +128,8 @@ export class Server implements Executor {
     } else if (message.type === 'error') {
       const isLimit = message.code === 'busy' || message.code === 'too-large';
       const ending = failure(isLimit ? 'limit' : 'host-error', message.code, message.message);
-      for (const id of message.id === undefined ? this.pending.keys() : [message.id]) this.fail(id, ending);
+      for (const id of message.id === undefined ? this.pending.keys() : [message.id])
+        this.fail(id, ending);
       if (message.code !== 'version' && !message.code.startsWith('token-')) return;
       this.refusal = message;
       this.disconnect('refused');
@@ -127,7 +141,11 @@ export class Server implements Executor {
     const ending =
       code === MESSAGE_TOO_BIG
         ? failure('limit', 'too-large', 'The playground is too large to send to the server.')
-        : failure('host-error', 'disconnected', 'The connection to the server was lost. Run it again once it is back.');
+        : failure(
+            'host-error',
+            'disconnected',
+            'The connection to the server was lost. Run it again once it is back.',
+          );
     for (const [id, { sent }] of this.pending) if (sent) this.fail(id, ending);
     // Jitter keeps a room full of pages from returning all at once.
     this.timer = setTimeout(() => this.connect(), this.retryMs * (0.5 + Math.random() / 2));
@@ -136,7 +154,8 @@ export class Server implements Executor {
 
   private disconnect(status: 'lost' | 'refused'): void {
     clearTimeout(this.timer);
-    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    if (this.socket)
+      Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.socket = undefined;
     this.status = status;
   }

@@ -27,5 +27,7 @@ export function forget(key: string): void {
 
 export function keysStartingWith(start: string): string[] {
   const keys = attempt(() => Object.keys(localStorage), []);
-  return keys.filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));
+  return keys
+    .filter((key) => key.startsWith(PREFIX + start))
+    .map((key) => key.slice(PREFIX.length));
 }

@@ -48,7 +48,9 @@ export class Workspace {
   readonly launchText = $derived(this.draft.launch);
   readonly flags = $derived(this.draft.flags);
   readonly kernels: Kernel[] | undefined = $derived(this.draft.kernels);
-  readonly activeFile = $derived(this.files.find(({ name }) => name === this.activeName) ?? this.files[0]!);
+  readonly activeFile = $derived(
+    this.files.find(({ name }) => name === this.activeName) ?? this.files[0]!,
+  );
   readonly language: Language = $derived(languageOfFile(this.files[0]!.name) ?? 'cuda');
   /** Undefined while there is none; a `RunFailure` while it is not valid. */
   readonly launch: Launch | RunFailure | undefined = $derived(readLaunch(this.launchText));
@@ -84,7 +86,15 @@ export class Workspace {
   }
 
   openNew(files: SourceFile[], launch = ''): void {
-    const draft: Draft = { version: 1, savedAt: 0, files, launch, flags: '', change: 'none', shelf: emptyShelf() };
+    const draft: Draft = {
+      version: 1,
+      savedAt: 0,
+      files,
+      launch,
+      flags: '',
+      change: 'none',
+      shelf: emptyShelf(),
+    };
     this.open({ key: newDraftKey(), draft });
     this.update({});
   }
@@ -93,7 +103,10 @@ export class Workspace {
   setText(name: string, text: string, replaced = false): void {
     const isMain = name === this.files[0]!.name;
     const change = (replaced && isMain) || this.draft.change === 'replaced' ? 'replaced' : 'edited';
-    this.update({ files: this.files.map((file) => (file.name === name ? { name, text } : file)), change });
+    this.update({
+      files: this.files.map((file) => (file.name === name ? { name, text } : file)),
+      change,
+    });
     const language = isMain ? languageOfText(text) : undefined;
     if (language && language !== languageOfFile(name)) {
       this.renameFile(name, name.replace(/\.[^./]*$/, '') + LANGUAGES[language].extension);
@@ -117,7 +130,9 @@ export class Workspace {
 
   renameFile(from: string, to: string): void {
     if (this.nameProblem(to, from)) return;
-    this.update({ files: this.files.map((file) => (file.name === from ? { ...file, name: to } : file)) });
+    this.update({
+      files: this.files.map((file) => (file.name === from ? { ...file, name: to } : file)),
+    });
     if (this.activeName === from) this.activeName = to;
   }
 
@@ -138,6 +153,13 @@ export class Workspace {
     this.update({ launch: formatLaunch(launch) });
   }
 
+  /** Supplies what a step needs after it was given another kernel. */
+  followAgain(): void {
+    if (this.needsFollowing || !this.kernels) return;
+    this.update({ change: 'edited' });
+    this.adoptKernels(this.kernels, this.files);
+  }
+
   /** The present launch is left behind in a draft of its own. */
   inferAfresh(): void {
     const { files, flags } = this;
@@ -154,7 +176,12 @@ export class Workspace {
     const followed = followEdit(launch, draft.shelf, edit);
     const text = formatLaunch(followed.launch);
     const isSame = launch && text === formatLaunch(launch);
-    this.update({ kernels: after, shelf: followed.shelf, change: 'none', ...(!isSame && { launch: text }) });
+    this.update({
+      kernels: after,
+      shelf: followed.shelf,
+      change: 'none',
+      ...(!isSame && { launch: text }),
+    });
   }
 
   save(): void {

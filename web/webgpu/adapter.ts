@@ -12,7 +12,9 @@ export async function requestAdapter(): Promise<GPUAdapter> {
     throw noWebGpu('which browsers offer only to pages on HTTPS or localhost.');
   }
   if (!(navigator.gpu as GPU | undefined)) {
-    throw noWebGpu('which this browser lacks. Current Chrome, Edge and Safari have it, and Firefox on Windows.');
+    throw noWebGpu(
+      'which this browser lacks. Current Chrome, Edge and Safari have it, and Firefox on Windows.',
+    );
   }
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (adapter) return adapter;
@@ -38,7 +40,11 @@ export function describeAdapter({ info, limits, features }: GPUAdapter): DeviceI
     supportsDouble: false,
     limits: {
       threadsPerBlock: limits.maxComputeInvocationsPerWorkgroup,
-      threads: [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ],
+      threads: [
+        limits.maxComputeWorkgroupSizeX,
+        limits.maxComputeWorkgroupSizeY,
+        limits.maxComputeWorkgroupSizeZ,
+      ],
       groups: [groups, groups, groups],
       sharedBytes: limits.maxComputeWorkgroupStorageSize,
       bufferBytes: Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize),

@@ -10,7 +10,8 @@ import {
 import { diagnostic, failure } from '../../core/diagnostics.ts';
 import { buildShader, firstParagraph, type Pipeline, type Shader } from './shader.ts';
 
-const NO_TIMERS = 'This browser has no GPU timers, so kernel times include sending the work and waiting for it.';
+const NO_TIMERS =
+  'This browser has no GPU timers, so kernel times include sending the work and waiting for it.';
 
 /** Copies and bindings come in multiples of four bytes. */
 const padded = (bytes: number): number => Math.ceil(bytes / 4) * 4;
@@ -57,7 +58,11 @@ export class WebGpuDevice implements Device {
   launch(call: KernelCall): void {
     const pipeline = this.latest!.shader.pipelines.get(call.kernel)!;
     if (typeof pipeline !== 'string') return void this.queued.push({ call, pipeline });
-    throw failure('launch-error', 'pipeline', `${this.info.name} cannot run ${call.kernel}: ${pipeline}`);
+    throw failure(
+      'launch-error',
+      'pipeline',
+      `${this.info.name} cannot run ${call.kernel}: ${pipeline}`,
+    );
   }
 
   async finish(): Promise<number[]> {
@@ -84,7 +89,9 @@ export class WebGpuDevice implements Device {
       querySet.destroy();
       resolved.destroy();
     }
-    return Array.from({ length }, (_, at) => Math.max(0, Number(stamps[2 * at + 1]! - stamps[2 * at]!) / 1e6));
+    return Array.from({ length }, (_, at) =>
+      Math.max(0, Number(stamps[2 * at + 1]! - stamps[2 * at]!) / 1e6),
+    );
   }
 
   read(name: string, into: Uint8Array): Promise<void> {
@@ -101,7 +108,9 @@ export class WebGpuDevice implements Device {
     const encoder = this.gpu.createCommandEncoder();
     this.queued.splice(0).forEach(({ call, pipeline }, index) => {
       const indices = { beginningOfPassWriteIndex: 2 * index, endOfPassWriteIndex: 2 * index + 1 };
-      const pass = encoder.beginComputePass(querySet && { timestampWrites: { querySet, ...indices } });
+      const pass = encoder.beginComputePass(
+        querySet && { timestampWrites: { querySet, ...indices } },
+      );
       pass.setPipeline(pipeline.compute);
       pipeline.layouts.forEach((layout, group) => {
         const entries = pipeline.bindings.flatMap(({ binding, group: own }, at) =>
@@ -128,7 +137,11 @@ export class WebGpuDevice implements Device {
 
   private createBuffer(label: string, bytes: number): GPUBuffer {
     const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    return this.gpu.createBuffer({ label, size: padded(bytes), usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST });
+    return this.gpu.createBuffer({
+      label,
+      size: padded(bytes),
+      usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST,
+    });
   }
 
   private upload(buffer: GPUBuffer, bytes: Uint8Array): void {
@@ -140,7 +153,10 @@ export class WebGpuDevice implements Device {
   private async download(buffer: GPUBuffer, into: Uint8Array): Promise<void> {
     const { gpu } = this;
     const staging = await this.checked(() => {
-      const copy = gpu.createBuffer({ size: buffer.size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+      const copy = gpu.createBuffer({
+        size: buffer.size,
+        usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+      });
       const encoder = gpu.createCommandEncoder();
       encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
       gpu.queue.submit([encoder.finish()]);
@@ -160,9 +176,17 @@ export class WebGpuDevice implements Device {
     gpu.pushErrorScope('validation');
     gpu.pushErrorScope('out-of-memory');
     const result = action();
-    const [noMemory, invalid] = await this.unlessLost(Promise.all([gpu.popErrorScope(), gpu.popErrorScope()]));
-    if (noMemory) throw failure('limit', 'out-of-memory', 'Your GPU has no memory left for these buffers.');
-    if (invalid) throw failure('launch-error', 'webgpu', `WebGPU refused the launch: ${firstParagraph(invalid)}`);
+    const [noMemory, invalid] = await this.unlessLost(
+      Promise.all([gpu.popErrorScope(), gpu.popErrorScope()]),
+    );
+    if (noMemory)
+      throw failure('limit', 'out-of-memory', 'Your GPU has no memory left for these buffers.');
+    if (invalid)
+      throw failure(
+        'launch-error',
+        'webgpu',
+        `WebGPU refused the launch: ${firstParagraph(invalid)}`,
+      );
     return result;
   }
 

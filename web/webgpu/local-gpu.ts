@@ -9,7 +9,8 @@ export class LocalGpu implements Executor {
   private idle: Worker | undefined;
 
   run(request: RunRequest, { sink, signal }: Execution): Promise<void> {
-    const worker = this.idle ?? new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    const worker =
+      this.idle ?? new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     this.idle = undefined;
     return new Promise((resolve) => {
       const deliver = (event: RunEvent): void => {
@@ -38,7 +39,8 @@ export class LocalGpu implements Executor {
         }
         deliver(event);
       };
-      worker.onerror = () => end(failure('host-error', 'worker', 'The WebGPU worker failed to load. Reload the page.'));
+      worker.onerror = () =>
+        end(failure('host-error', 'worker', 'The WebGPU worker failed to load. Reload the page.'));
       signal.addEventListener('abort', stop);
       if (signal.aborted) stop();
       else worker.postMessage(request);

@@ -32,7 +32,11 @@ export function reflect(source: string, defines: Record<string, number>): Reflec
     const threads = workgroupSize(codeOnly(source), name, defines);
     return {
       signature: { name, parameters: used.map(parameterOf), ...(threads && { threads }) },
-      bindings: used.map((each) => ({ group: each.group, binding: each.binding, type: bindingType(each) })),
+      bindings: used.map((each) => ({
+        group: each.group,
+        binding: each.binding,
+        type: bindingType(each),
+      })),
     };
   });
   const constants = overrides
@@ -73,7 +77,11 @@ function parameterOf(variable: VariableInfo): Parameter {
 }
 
 /** Reflection gives only literal sizes, so consts and overrides are worked out as launch expressions. */
-function workgroupSize(code: string, kernel: string, defines: Record<string, number>): Triple | undefined {
+function workgroupSize(
+  code: string,
+  kernel: string,
+  defines: Record<string, number>,
+): Triple | undefined {
   const asExpression = (text: string): string =>
     `trunc(${text.replace(/\b(0x[\da-f]+|\d+)[iu]\b/gi, '$1').replace(/\b[iu]32\s*\(/g, 'trunc(')})`;
   const declarations = code.matchAll(/\b(const|override)\s+(\w+)[^=;]*(?:=([^;]+))?;/g);
@@ -85,8 +93,14 @@ function workgroupSize(code: string, kernel: string, defines: Record<string, num
   const attribute = head.slice(head.lastIndexOf('@workgroup_size'));
   const sizes = /\(([^@]*)\)/.exec(attribute)?.[1]?.split(/,(?![^(]*\))/) ?? [];
   try {
-    const scope = launchScope({ constants: Object.fromEntries(constants), steps: [] }, DEFAULT_LIMITS, () => undefined);
-    return [0, 1, 2].map((axis) => evaluate(asExpression(sizes[axis]?.trim() || '1'), '', scope)) as Triple;
+    const scope = launchScope(
+      { constants: Object.fromEntries(constants), steps: [] },
+      DEFAULT_LIMITS,
+      () => undefined,
+    );
+    return [0, 1, 2].map((axis) =>
+      evaluate(asExpression(sizes[axis]?.trim() || '1'), '', scope),
+    ) as Triple;
   } catch {
     // The launch then has to give the size.
     return undefined;

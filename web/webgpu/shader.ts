@@ -18,7 +18,9 @@ export interface Shader extends Program {
 
 /** The browser's message, without the trail of calls that follows it. */
 export function firstParagraph(error: unknown): string {
-  return (error instanceof GPUError ? error.message : messageOf(error)).split(/\n\s*(?:- While|\n)/)[0]!.trim();
+  return (error instanceof GPUError ? error.message : messageOf(error))
+    .split(/\n\s*(?:- While|\n)/)[0]!
+    .trim();
 }
 
 /** WGSL has no includes, so a playground's .wgsl files are joined into one module. */
@@ -29,13 +31,18 @@ export async function buildShader(gpu: GPUDevice, build: Build): Promise<Shader>
   const module = gpu.createShaderModule({ code });
   const [{ messages }] = await Promise.all([module.getCompilationInfo(), gpu.popErrorScope()]);
   const diagnostics = describeMessages(messages, files);
-  if (diagnostics.some(({ severity }) => severity === 'error')) throw new RunFailure('compile-error', diagnostics);
+  if (diagnostics.some(({ severity }) => severity === 'error'))
+    throw new RunFailure('compile-error', diagnostics);
 
   let reflection: Reflection;
   try {
     reflection = reflect(code, build.defines);
   } catch (error) {
-    throw failure('unsupported', 'reflection', `The source compiles, but its bindings cannot be read: ${messageOf(error)}`);
+    throw failure(
+      'unsupported',
+      'reflection',
+      `The source compiles, but its bindings cannot be read: ${messageOf(error)}`,
+    );
   }
   const { entryPoints, constants } = reflection;
   const pipelines = new Map<string, Pipeline | string>();
@@ -53,35 +60,50 @@ async function createPipeline(
   constants: Record<string, number>,
 ): Promise<Pipeline | string> {
   gpu.pushErrorScope('validation');
-  const groups = Math.min(Math.max(-1, ...bindings.map(({ group }) => group)), gpu.limits.maxBindGroups) + 1;
+  const groups =
+    Math.min(Math.max(-1, ...bindings.map(({ group }) => group)), gpu.limits.maxBindGroups) + 1;
   const layouts = Array.from({ length: groups }, (_, index) =>
     gpu.createBindGroupLayout({
       entries: bindings
         .filter(({ group }) => group === index)
-        .map(({ binding, type }) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
+        .map(({ binding, type }) => ({
+          binding,
+          visibility: GPUShaderStage.COMPUTE,
+          buffer: { type },
+        })),
     }),
   );
   const layout = gpu.createPipelineLayout({ bindGroupLayouts: layouts });
   const invalid = await gpu.popErrorScope();
   if (invalid) return firstParagraph(invalid);
   return gpu
-    .createComputePipelineAsync({ layout, compute: { module, entryPoint: signature.name, constants } })
+    .createComputePipelineAsync({
+      layout,
+      compute: { module, entryPoint: signature.name, constants },
+    })
     .then((compute) => ({ compute, layouts, bindings }), firstParagraph);
 }
 
-function describeMessages(messages: readonly GPUCompilationMessage[], files: SourceFile[]): Diagnostic[] {
+function describeMessages(
+  messages: readonly GPUCompilationMessage[],
+  files: SourceFile[],
+): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   for (const { type, message, lineNum, offset } of messages) {
     const place = lineNum > 0 ? placeOf(offset, files) : undefined;
     const previous = diagnostics.at(-1);
     if (type === 'info' && previous) {
       previous.related.push({ file: place?.file ?? null, line: place?.line ?? null, message });
-    } else diagnostics.push(diagnostic(type === 'info' ? 'note' : type, 'compiler', message, place));
+    } else
+      diagnostics.push(diagnostic(type === 'info' ? 'note' : type, 'compiler', message, place));
   }
   return diagnostics;
 }
 
-function placeOf(offset: number, files: SourceFile[]): { file: string; line: number; column: number } | undefined {
+function placeOf(
+  offset: number,
+  files: SourceFile[],
+): { file: string; line: number; column: number } | undefined {
   let rest = offset;
   for (const { name, text } of files) {
     if (rest <= text.length) return { file: name, ...positionAt(text, rest) };

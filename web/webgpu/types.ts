@@ -14,7 +14,11 @@ export function valueTypeOf(type: TypeInfo): ValueType {
   const name = type.getTypeName();
   if (type.isStruct) {
     const { members, size } = type as StructInfo;
-    const fields = members.map((m) => ({ name: m.name, offset: m.offset, type: valueTypeOf(m.type) }));
+    const fields = members.map((m) => ({
+      name: m.name,
+      offset: m.offset,
+      type: valueTypeOf(m.type),
+    }));
     return { kind: 'struct', name, size, fields };
   }
   if (type.isArray) {
@@ -23,9 +27,12 @@ export function valueTypeOf(type: TypeInfo): ValueType {
   }
   const [, base = '', suffix = ''] = /^(vec\d|mat\dx\d|.*)([hfiu]?)$/.exec(type.name) ?? [];
   const { format } = type as Partial<TemplateInfo>;
-  const scalar = [SUFFIXES[suffix], format?.name, base].find((each) => SCALARS.includes(each ?? ''));
+  const scalar = [SUFFIXES[suffix], format?.name, base].find((each) =>
+    SCALARS.includes(each ?? ''),
+  );
   const [columns, rows] = base.match(/\d/g)?.map(Number) ?? [];
-  if (!scalar || !/^(?:vec|mat|atomic|[fiu]\d)/.test(base)) return { kind: 'opaque', name, size: 0 };
+  if (!scalar || !/^(?:vec|mat|atomic|[fiu]\d)/.test(base))
+    return { kind: 'opaque', name, size: 0 };
 
   const element = scalarValueType(scalar, scalar as ScalarType);
   const width = sizeOf(scalar as ScalarType);

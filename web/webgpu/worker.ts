@@ -21,13 +21,16 @@ async function* run(request: RunRequest): AsyncGenerator<RunEvent> {
     yield { type: 'started', device: device.info };
     yield* execute(device, job);
   } catch (error) {
-    const ending = error instanceof RunFailure ? error : failure('host-error', 'webgpu', messageOf(error));
+    const ending =
+      error instanceof RunFailure ? error : failure('host-error', 'webgpu', messageOf(error));
     yield* failureEvents(ending, 0);
   }
 }
 
 onmessage = async ({ data }: MessageEvent<RunRequest>) => {
   for await (const event of run(data)) {
-    postMessage(event, { transfer: event.type === 'chunk' ? [event.bytes.buffer as ArrayBuffer] : [] });
+    postMessage(event, {
+      transfer: event.type === 'chunk' ? [event.bytes.buffer as ArrayBuffer] : [],
+    });
   }
 };

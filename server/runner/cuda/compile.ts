@@ -38,6 +38,10 @@ export function buildCuda(compile: CompileCuda, build: Build, withCubin: boolean
 export function compilerOnly(compile: CompileCuda, reason: string): CompilerOnly {
   return {
     load: async (build) => buildCuda(compile, build, false),
-    cannotRun: failure('unsupported', 'no-device', `The source compiles, but it did not run. ${reason}`),
+    cannotRun: failure(
+      'unsupported',
+      'no-device',
+      `The source compiles, but it did not run. ${reason}`,
+    ),
   };
 }

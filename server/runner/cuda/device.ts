@@ -68,7 +68,10 @@ export class CudaDevice implements Device {
     }
     if (bytes.length > variableBytes(variable)) {
       const room = formatBytes(variableBytes(variable));
-      throw launchError(field, `${name} holds ${room}, but its buffer has ${formatBytes(bytes.length)}.`);
+      throw launchError(
+        field,
+        `${name} holds ${room}, but its buffer has ${formatBytes(bytes.length)}.`,
+      );
     }
     this.call((cuda) => cuda.writeSymbol(module, variable.name, bytes));
   }

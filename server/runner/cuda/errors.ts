@@ -29,7 +29,11 @@ const MEANINGS: Record<number, Meaning> = {
     'too-many-threads',
     'A block needs more registers than the card has. Use fewer threads a block.',
   ],
-  702: ['timeout', 'watchdog', "The display's watchdog ended the kernel. Split it into shorter launches."],
+  702: [
+    'timeout',
+    'watchdog',
+    "The display's watchdog ended the kernel. Split it into shorter launches.",
+  ],
   710: ['fault', 'assert', 'An assert failed in the kernel.'],
   714: ['fault', 'stack-overflow', 'The kernel overflowed its stack.'],
   715: CRASHED,

@@ -47,7 +47,15 @@ export class OpenClDevice implements Device {
     const { handle, order } = this.program!;
     const values = args.map((argument) => this.valueOf(argument));
     try {
-      this.native.opencl.launch(handle, order.indexOf(kernel), values, axes, offset, global, threads);
+      this.native.opencl.launch(
+        handle,
+        order.indexOf(kernel),
+        values,
+        axes,
+        offset,
+        global,
+        threads,
+      );
     } catch (error) {
       const message = `${this.info.name} refused to launch ${kernel}: ${messageOf(error)}.`;
       throw failure('launch-error', 'driver', message);

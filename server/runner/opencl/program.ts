@@ -33,7 +33,9 @@ export class ProgramBuilder {
 
   build({ files, flags, defines }: Build): OpenClProgram {
     const options = [...flags, ...macroFlags(defines)];
-    const digest = createHash('sha256').update(JSON.stringify([files, options])).digest('hex');
+    const digest = createHash('sha256')
+      .update(JSON.stringify([files, options]))
+      .digest('hex');
     if (this.latest?.digest === digest) return this.latest.program;
 
     rmSync(FOLDER, { recursive: true, force: true });

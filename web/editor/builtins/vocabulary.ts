@@ -13,7 +13,9 @@ export type Entry = [names: string, signature: string, about: string];
 
 export function vocabulary(keywords: string[], entries: Entry[]): Vocabulary {
   const builtins = entries.flatMap(([names, signature, about]) =>
-    names.split(' ').map((name) => [name, { signature: signature.replace('$', name), about }] as const),
+    names
+      .split(' ')
+      .map((name) => [name, { signature: signature.replace('$', name), about }] as const),
   );
   return { keywords, builtins: new Map(builtins) };
 }
@@ -23,7 +25,9 @@ export function vectorTypes(scalars: string, widths: (number | '')[]): string[] 
 }
 
 /** The maths that all three languages share. CUDA's names for float end in `f`. */
-export function mathsEntries(spell: (name: string, parameters: string[]) => [string, string]): Entry[] {
+export function mathsEntries(
+  spell: (name: string, parameters: string[]) => [string, string],
+): Entry[] {
   const functions: [name: string, parameters: string, about: string][] = [
     ['sqrt', 'x', 'The square root of x.'],
     ['exp', 'x', 'e to the power x.'],
@@ -41,5 +45,8 @@ export function mathsEntries(spell: (name: string, parameters: string[]) => [str
     ['trunc', 'x', 'x without its fraction.'],
     ['fma', 'a b c', 'a × b + c as one operation.'],
   ];
-  return functions.map(([name, parameters, about]) => [...spell(name, parameters.split(' ')), about]);
+  return functions.map(([name, parameters, about]) => [
+    ...spell(name, parameters.split(' ')),
+    about,
+  ]);
 }

@@ -1,0 +1,91 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import { formatElement } from '../../core/launch/expect.ts';
+  import { formatCount, plural } from '../../core/wording.ts';
+  import type { RunView } from '../state/runs.svelte.ts';
+
+  const MOST_SHOWN = 5;
+
+  const { run, reveal }: { run: RunView; reveal: (buffer: string, index: number) => void } =
+    $props();
+</script>
+
+{#each run.expectations as { buffer, total, wrong, first, pattern } (buffer)}
+  {#if wrong === 0}
+    <p class="right">
+      <Check size={16} color="var(--accent)" />
+      <span>
+        <code>{buffer}</code> is as expected <span class="muted">({plural(total, 'element')})</span>
+      </span>
+    </p>
+  {:else}
+    {@const shape = run.buffers.find(({ name }) => name === buffer)?.shape ?? [total]}
+    <div class="wrong">
+      <p>
+        <strong>
+          <code>{buffer}</code> is wrong in {formatCount(wrong)} of {plural(total, 'element')}.
+        </strong>
+        {pattern}
+      </p>
+      <table>
+        <thead><tr><th>element</th><th>got</th><th>expected</th></tr></thead>
+        <tbody class="mono">
+          {#each first.slice(0, MOST_SHOWN) as { index, actual, expected } (index)}
+            <tr>
+              <td>
+                <button class="link" onclick={() => reveal(buffer, index)}>
+                  {formatElement(buffer, shape, index)}
+                </button>
+              </td>
+              <td>{actual}</td>
+              <td>{expected}</td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
+  {/if}
+{/each}
+
+<style>
+  .right {
+    display: flex;
+    gap: 0.4rem;
+    align-items: center;
+  }
+
+  .wrong {
+    flex: none;
+    padding: 0.5rem 0.75rem;
+    border-left: 3px solid var(--error);
+    border-radius: 0 6px 6px 0;
+    background: var(--error-wash);
+    overflow-x: auto;
+  }
+
+  table {
+    margin-top: 0.4rem;
+    border-collapse: collapse;
+  }
+
+  th {
+    color: var(--muted);
+    font-size: 0.85rem;
+    font-weight: normal;
+  }
+
+  th,
+  td {
+    padding: 0.1rem 1.5rem 0.1rem 0;
+    text-align: right;
+
+    &:first-child {
+      text-align: left;
+    }
+  }
+
+  .link {
+    min-height: 1.72rem;
+    color: inherit;
+  }
+</style>

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import type { Diagnostic } from '../../core/diagnostics.ts';
+  import { getApp } from '../state/app.svelte.ts';
+
+  const { diagnostics }: { diagnostics: Diagnostic[] } = $props();
+  const app = getApp();
+
+  function withoutField({ message, field }: Diagnostic): string {
+    return field && message.startsWith(`${field}: `) ? message.slice(field.length + 2) : message;
+  }
+</script>
+
+{#snippet link(place: Partial<Diagnostic>)}
+  {@const { file, line, column, field } = place}
+  {#if file ?? field}
+    <button class="link" onclick={() => app.show(place)}>
+      {field ?? [file, line, column].filter(Boolean).join(':')}
+    </button>
+  {/if}
+{/snippet}
+
+{#if diagnostics.length > 0}
+  <ul aria-label="Messages">
+    {#each diagnostics as entry, index (index)}
+      <li class={entry.code === 'cancelled' ? 'note' : entry.severity}>
+        {@render link(entry)}
+        <span class:visually-hidden={entry.severity !== 'warning'} class="muted">
+          {entry.severity}:
+        </span>
+        <span class="message">{withoutField(entry)}</span>
+        {#each entry.related as note, at (at)}
+          <p class="muted">{@render link(note)} {note.message}</p>
+        {/each}
+      </li>
+    {/each}
+  </ul>
+{/if}
+
+<style>
+  ul {
+    display: grid;
+    gap: 0.4rem;
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+
+  li {
+    position: relative;
+    padding: 0.5rem 0.75rem;
+    border-left: 3px solid var(--line);
+    border-radius: 0 6px 6px 0;
+    background: var(--raised);
+    overflow-wrap: anywhere;
+  }
+
+  .error {
+    border-color: var(--error);
+    background: var(--error-wash);
+  }
+
+  .warning {
+    border-color: var(--warning);
+    background: var(--warning-wash);
+  }
+
+  .link {
+    margin-right: 0.3rem;
+    color: inherit;
+    font-family: var(--mono);
+    font-size: 0.93rem;
+  }
+
+  .message {
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,123 @@
+<script lang="ts">
+  import CircleAlert from '@lucide/svelte/icons/circle-alert';
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import CircleStop from '@lucide/svelte/icons/circle-stop';
+  import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+  import type { Outcome } from '../../core/diagnostics.ts';
+  import type { Phase } from '../../core/events.ts';
+  import { formatDuration } from '../../core/wording.ts';
+  import { getApp } from '../state/app.svelte.ts';
+
+  const OUTCOMES: Record<Outcome, string> = {
+    ok: 'Finished',
+    mismatch: 'Wrong result',
+    'compile-error': 'Does not compile',
+    'launch-error': 'Cannot launch',
+    fault: 'Crashed',
+    exit: 'Exited with an error',
+    timeout: 'Timed out',
+    limit: 'Over a limit',
+    unsupported: 'Cannot run here',
+    cancelled: 'Stopped',
+    'host-error': 'The host failed',
+  };
+  const PHASES: Record<Phase, string> = {
+    compile: 'Compiling',
+    upload: 'Filling buffers',
+    run: 'Running',
+    download: 'Reading results',
+    measure: 'Timing',
+  };
+  /** Phases are named only for a run that lasts, so that a quick one does not flicker. */
+  const PATIENCE_MS = 400;
+
+  const { runs } = getApp();
+  const run = $derived(runs.latest);
+  let isSlow = $state(false);
+
+  $effect(() => {
+    isSlow = false;
+    if (!runs.running) return;
+    const timer = setTimeout(() => (isSlow = true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  });
+</script>
+
+<div class="bar">
+  <h2 class:visually-hidden={run}>Result</h2>
+  <div class="status" role="status">
+    {#if run?.outcome}
+      {@const { outcome, device, timings } = run}
+      <strong data-outcome={outcome} data-device={device?.id ?? ''}>
+        {#if outcome === 'ok'}<CircleCheck size={16} />{:else if outcome === 'cancelled'}<CircleStop
+            size={16}
+          />{:else}<CircleAlert size={16} />{/if}
+        {OUTCOMES[outcome]}
+      </strong>
+      <span class="where muted" title={device?.name}>
+        {formatDuration(timings.totalMs)}{device ? ` on ${device.name}` : ''}
+      </span>
+    {:else if run}
+      <span class="spinner"><LoaderCircle size={16} /></span>
+      {#if run.queuePosition}
+        Waiting: number {run.queuePosition} in line
+      {:else if isSlow}
+        {run.phase ? PHASES[run.phase] : 'Starting'}…
+      {/if}
+    {/if}
+  </div>
+  {#if runs.isOutdated}<span class="edited muted">edited since</span>{/if}
+</div>
+
+<style>
+  .status {
+    display: flex;
+    flex: 1;
+    gap: 0.6rem;
+    align-items: center;
+    min-width: 0;
+    white-space: nowrap;
+  }
+
+  strong {
+    display: flex;
+    gap: 0.4rem;
+    align-items: center;
+    color: var(--error);
+  }
+
+  strong[data-outcome='ok'] {
+    color: var(--accent);
+  }
+
+  strong[data-outcome='cancelled'] {
+    color: var(--muted);
+  }
+
+  .where {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
+
+  .edited {
+    padding: 0 0.5rem;
+    font-size: 0.85rem;
+    font-style: italic;
+    white-space: nowrap;
+  }
+
+  .spinner {
+    display: flex;
+    color: var(--accent);
+
+    @media (prefers-reduced-motion: no-preference) {
+      animation: spin 1s linear infinite;
+    }
+  }
+
+  @keyframes spin {
+    to {
+      rotate: 1turn;
+    }
+  }
+</style>

@@ -1,0 +1,103 @@
+<script lang="ts">
+  import Timer from '@lucide/svelte/icons/timer';
+  import type { StepTiming } from '../../core/events.ts';
+  import { formatExtent } from '../../core/launch/geometry.ts';
+  import { formatDuration, plural } from '../../core/wording.ts';
+  import { getApp, TIMED_RUNS } from '../state/app.svelte.ts';
+  import type { RunView } from '../state/runs.svelte.ts';
+
+  const PARTS = ['compile', 'upload', 'kernel', 'download'] as const;
+  const MOST_STEPS = 50;
+
+  const { run }: { run: RunView } = $props();
+  const app = getApp();
+
+  function grid({ global, threads }: StepTiming): string {
+    if (!threads) return `${formatExtent(global)} threads`;
+    const groups = global.map((size, axis) => size / threads[axis]!);
+    return `${formatExtent(groups)} groups of ${formatExtent(threads)}`;
+  }
+</script>
+
+<section aria-label="Timings">
+  <div class="heading">
+    <h3>Timings{run.device?.processor === 'cpu' ? ', on a CPU' : ''}</h3>
+    <button class="button small" disabled={app.runs.running} onclick={() => app.run(TIMED_RUNS)}>
+      <Timer size={14} />Time it {TIMED_RUNS} times
+    </button>
+  </div>
+  <dl>
+    {#each PARTS as part (part)}
+      <div class={part}>
+        <dt>{part}</dt>
+        <dd>
+          {run.outcome || run.timings[`${part}Ms`] > 0
+            ? formatDuration(run.timings[`${part}Ms`])
+            : '…'}
+        </dd>
+      </div>
+    {/each}
+  </dl>
+  {#if run.measurement}
+    {@const { samplesMs, warmUps, medianMs, lowerQuartileMs, upperQuartileMs, minMs, maxMs } =
+      run.measurement}
+    <p>
+      <strong>Median {formatDuration(medianMs)}</strong> over {plural(samplesMs.length, 'run')},
+      after {plural(warmUps, 'warm-up')}.
+      <span class="muted">
+        Half took {formatDuration(lowerQuartileMs)} to {formatDuration(upperQuartileMs)}; all took
+        {formatDuration(minMs)} to {formatDuration(maxMs)}.
+      </span>
+    </p>
+  {/if}
+  {#each run.steps.slice(0, MOST_STEPS) as step (step.path)}
+    <p class="step muted">
+      <span>
+        <code>{step.kernel}</code>
+        {grid(step)}{step.launches > 1 ? `, ${plural(step.launches, 'time')}` : ''}
+      </span>
+      <span>{formatDuration(step.ms)}</span>
+    </p>
+  {/each}
+  {#if run.steps.length > MOST_STEPS}<p class="muted">
+      and {plural(run.steps.length - MOST_STEPS, 'more step')}
+    </p>{/if}
+</section>
+
+<style>
+  section {
+    display: grid;
+    gap: 0.3rem;
+  }
+
+  .heading,
+  .step {
+    display: flex;
+    gap: 1rem;
+    align-items: center;
+    justify-content: space-between;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: repeat(4, 1fr);
+    margin: 0;
+    padding: 0.45rem 0.75rem;
+    border-radius: 6px;
+    background: var(--raised);
+  }
+
+  dt {
+    color: var(--muted);
+    font-size: 0.85rem;
+  }
+
+  dd {
+    margin: 0;
+  }
+
+  .kernel dd {
+    color: var(--accent);
+    font-weight: 600;
+  }
+</style>
