@@ -28,12 +28,12 @@
   <div class="bar">
     <nav aria-label="Files">
       {#each files as file, index (file.name)}
-        {@const hasError = runs.markers.some(
-          (entry) => entry.file === file.name && entry.severity === 'error',
+        {const hasError = $derived(
+          runs.markers.some((entry) => entry.file === file.name && entry.severity === 'error'),
         )}
-        <span class="tab" class:active={file === activeFile}>
+        <span class={['tab', { active: file === activeFile }]}>
           <button
-            class:has-error={hasError}
+            class={{ 'has-error': hasError }}
             aria-current={file === activeFile}
             title="Double-click to rename"
             onclick={() => (workspace.activeName = file.name)}

@@ -24,7 +24,7 @@
     </div>
   {/if}
   {#each Object.entries(buffers) as [name, { type, shape, fill, expect }], index (index)}
-    {@const at = `buffers.${name}`}
+    {const at = $derived(`buffers.${name}`)}
     <div class="row">
       <NameField {name} label="Name of buffer {name}" />
       <select

@@ -30,7 +30,7 @@
   });
 </script>
 
-<label title={complaint?.message ?? hint} class:captioned={caption}>
+<label title={complaint?.message ?? hint}>
   {#if caption}<span class="muted">{caption}</span>{/if}
   <input
     bind:this={input}

@@ -89,7 +89,9 @@
   {#if names.length > 0}
     <div class="fields">
       {#each names as name (name)}
-        {@const type = kernel?.parameters.find((parameter) => parameter.name === name)?.type}
+        {const type = $derived(
+          kernel?.parameters.find((parameter) => parameter.name === name)?.type,
+        )}
         <Field
           field="{at}.args.{name}"
           label="Argument {name}"

@@ -15,7 +15,7 @@
 
 <div class="steps">
   {#each steps as step, index (index)}
-    {@const at = `${path}[${index}]`}
+    {const at = $derived(`${path}[${index}]`)}
     <div class="step" role="group" aria-label="Step {index + 1}">
       {#if isLoop(step)}
         <div class="loop">

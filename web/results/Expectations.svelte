@@ -19,7 +19,7 @@
       </span>
     </p>
   {:else}
-    {@const shape = run.buffers.find(({ name }) => name === buffer)?.shape ?? [total]}
+    {const shape = $derived(run.buffers.find(({ name }) => name === buffer)?.shape ?? [total])}
     <div class="wrong">
       <p>
         <strong>

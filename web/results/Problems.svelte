@@ -11,7 +11,7 @@
 </script>
 
 {#snippet link(place: Partial<Diagnostic>)}
-  {@const { file, line, column, field } = place}
+  {const { file, line, column, field } = $derived(place)}
   {#if file ?? field}
     <button class="link" onclick={() => app.show(place)}>
       {field ?? [file, line, column].filter(Boolean).join(':')}
@@ -24,7 +24,7 @@
     {#each diagnostics as entry, index (index)}
       <li class={entry.code === 'cancelled' ? 'note' : entry.severity}>
         {@render link(entry)}
-        <span class:visually-hidden={entry.severity !== 'warning'} class="muted">
+        <span class={entry.severity === 'warning' ? 'muted' : 'visually-hidden'}>
           {entry.severity}:
         </span>
         <span class="message">{withoutField(entry)}</span>

@@ -44,10 +44,10 @@
 </script>
 
 <div class="bar">
-  <h2 class:visually-hidden={run}>Result</h2>
+  <h2 class={{ 'visually-hidden': run }}>Result</h2>
   <div class="status" role="status">
     {#if run?.outcome}
-      {@const { outcome, device, timings } = run}
+      {const { outcome, device, timings } = $derived(run)}
       <strong data-outcome={outcome} data-device={device?.id ?? ''}>
         {#if outcome === 'ok'}<CircleCheck size={16} />{:else if outcome === 'cancelled'}<CircleStop
             size={16}

@@ -39,8 +39,8 @@
     {/each}
   </dl>
   {#if run.measurement}
-    {@const { samplesMs, warmUps, medianMs, lowerQuartileMs, upperQuartileMs, minMs, maxMs } =
-      run.measurement}
+    {const { samplesMs, warmUps, medianMs, lowerQuartileMs, upperQuartileMs, minMs, maxMs } =
+      $derived(run.measurement)}
     <p>
       <strong>Median {formatDuration(medianMs)}</strong> over {plural(samplesMs.length, 'run')},
       after {plural(warmUps, 'warm-up')}.

@@ -73,11 +73,15 @@
           <div class="row" role="row" aria-rowindex={row + 2}>
             <span class="label" role="rowheader">{sheet.rowLabel(row)}</span>
             {#each columns.items as column (column)}
-              {@const { text, expected } = sheet.cell(row, column)}
+              {const { text, expected } = $derived(sheet.cell(row, column))}
               <span
-                class="cell"
-                class:wrong={expected !== undefined}
-                class:marked={marked?.row === row && marked.column === column}
+                class={[
+                  'cell',
+                  {
+                    wrong: expected !== undefined,
+                    marked: marked?.row === row && marked.column === column,
+                  },
+                ]}
                 role="cell"
                 aria-colindex={column + 2}
                 title={expected === undefined ? text : `${text}, expected ${expected}`}

@@ -15,7 +15,7 @@
 </script>
 
 {#key app.dialog}
-  {@const dialog = untrack(() => app.dialog)}
+  {const dialog = untrack(() => app.dialog)}
   {#if dialog}
     <Dialog.Root open onOpenChange={close}>
       <Dialog.Portal>

@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { ROOT } from '../../server/paths.ts';
+
+export const LANEWISE = join(ROOT, 'bin/lanewise.js');
+
+export interface RunningServer {
+  url: string;
+  /** As printed, with a token if there is one. */
+  printedUrl: string;
+  port: number;
+  pid: number;
+  dataDir: string;
+  stop(signal?: NodeJS.Signals): Promise<void>;
+}
+
+/** Starts the real `lanewise serve` on a free loopback port. */
+export async function startServer(
+  args: string[] = [],
+  { env = {}, program = LANEWISE }: { env?: NodeJS.ProcessEnv; program?: string } = {},
+): Promise<RunningServer> {
+  const dataDir = mkdtempSync(join(tmpdir(), 'lanewise-data-'));
+  const child = spawn(process.execPath, [program, 'serve', '--port', '0', '--data-dir', dataDir, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const [line] = (await Promise.race([once(createInterface({ input: child.stdout }), 'line'), exited])) as [unknown];
+  const printedUrl = /http\S+/.exec(String(line))?.[0];
+  if (!printedUrl) throw new Error(`the server did not start: ${String(line)}`);
+  const { origin, port } = new URL(printedUrl);
+  return {
+    url: origin,
+    printedUrl,
+    port: Number(port),
+    pid: child.pid!,
+    dataDir,
+    async stop(signal) {
+      child.kill(signal);
+      await exited;
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+}
