@@ -42,7 +42,10 @@ export class Workbench {
 
   async pasteLaunch(launch: unknown): Promise<void> {
     await this.button('JSON').click();
-    await this.pasteOver(this.launch, typeof launch === 'string' ? launch : JSON.stringify(launch, null, 2));
+    await this.pasteOver(
+      this.launch,
+      typeof launch === 'string' ? launch : JSON.stringify(launch, null, 2),
+    );
   }
 
   async codeText(): Promise<string> {

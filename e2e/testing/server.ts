@@ -24,12 +24,19 @@ export async function startServer(
   { env = {}, program = LANEWISE }: { env?: NodeJS.ProcessEnv; program?: string } = {},
 ): Promise<RunningServer> {
   const dataDir = mkdtempSync(join(tmpdir(), 'lanewise-data-'));
-  const child = spawn(process.execPath, [program, 'serve', '--port', '0', '--data-dir', dataDir, ...args], {
-    env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const child = spawn(
+    process.execPath,
+    [program, 'serve', '--port', '0', '--data-dir', dataDir, ...args],
+    {
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  );
   const exited = once(child, 'exit');
-  const [line] = (await Promise.race([once(createInterface({ input: child.stdout }), 'line'), exited])) as [unknown];
+  const [line] = (await Promise.race([
+    once(createInterface({ input: child.stdout }), 'line'),
+    exited,
+  ])) as [unknown];
   const printedUrl = /http\S+/.exec(String(line))?.[0];
   if (!printedUrl) throw new Error(`the server did not start: ${String(line)}`);
   const { origin, port } = new URL(printedUrl);

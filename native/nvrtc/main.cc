@@ -97,7 +97,8 @@ int main(int argc, char** argv) {
     lanewise::nvrtc::Program program(api, argv[3]);
     for (char** name = argv + 4; name != dashes; name++) program.instantiate(*name);
     if (!program.compile(end - dashes - 1, dashes + 1)) return 1;
-    for (char** name = argv + 4; name != dashes; name++) std::cout << program.mangled(*name) << '\n';
+    for (char** name = argv + 4; name != dashes; name++)
+      std::cout << program.mangled(*name) << '\n';
     std::cout << (std::string(argv[2]) == "cubin" ? program.cubin() : program.ptx());
     return std::cout.flush() ? 0 : 2;
   } catch (const std::exception& error) {

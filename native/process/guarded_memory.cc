@@ -56,8 +56,8 @@ GuardedMemory::GuardedMemory(const std::string& name, size_t size, size_t alignm
   const size_t usable = roundUp(padded, sysconf(_SC_PAGESIZE));
   for (const size_t guard : kGuardSizes) {
     reserved_size_ = guard + usable + guard;
-    void* start =
-        mmap(nullptr, reserved_size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* start = mmap(nullptr, reserved_size_, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) continue;
     reserved_ = static_cast<char*>(start);
     pages_ = reserved_ + guard;

@@ -31,7 +31,7 @@ export async function buildNative(cxx: string, isPrivateCompiler: boolean): Prom
   const step = {
     name: 'native',
     sources: ['native'],
-    settings: [cxx, process.arch, flags.filter((flag) => flag !== '-Werror')],
+    settings: [cxx, process.arch, flags],
     outputs: [ADDON, NVRTC_PROGRAM],
   };
   await buildIfStale(step, () =>

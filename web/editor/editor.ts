@@ -22,6 +22,8 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 3,
   padding: { top: 10, bottom: 10 },
   minimap: { enabled: false },
+  guides: { indentation: false },
+  hideCursorInOverviewRuler: true,
   scrollBeyondLastLine: false,
   overviewRulerBorder: false,
   fixedOverflowWidgets: true,

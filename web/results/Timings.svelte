@@ -12,6 +12,13 @@
   const { run }: { run: RunView } = $props();
   const app = getApp();
 
+  function timeOf(part: (typeof PARTS)[number]): string {
+    const ms = run.timings[`${part}Ms`];
+    // No compiler is this quick: the source was built while it was being typed, or for an earlier run.
+    if (part === 'compile' && ms < 2) return 'cached';
+    return ms > 0 || run.outcome ? formatDuration(ms) : '…';
+  }
+
   function grid({ global, threads }: StepTiming): string {
     if (!threads) return `${formatExtent(global)} threads`;
     const groups = global.map((size, axis) => size / threads[axis]!);
@@ -30,11 +37,7 @@
     {#each PARTS as part (part)}
       <div class={part}>
         <dt>{part}</dt>
-        <dd>
-          {run.outcome || run.timings[`${part}Ms`] > 0
-            ? formatDuration(run.timings[`${part}Ms`])
-            : '…'}
-        </dd>
+        <dd>{timeOf(part)}</dd>
       </div>
     {/each}
   </dl>

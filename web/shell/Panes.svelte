@@ -27,7 +27,7 @@
     <PaneGroup direction="horizontal">
       <Pane defaultSize={57} minSize={20}>
         <PaneGroup direction="vertical">
-          <Pane defaultSize={46} minSize={15}><SourcePane /></Pane>
+          <Pane defaultSize={52} minSize={15}><SourcePane /></Pane>
           <PaneResizer aria-label="Resize the code and the launch" />
           <Pane minSize={5}><LaunchPane /></Pane>
         </PaneGroup>

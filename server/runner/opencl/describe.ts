@@ -5,11 +5,17 @@ import type { OpenClDeviceFacts } from '../native.ts';
 // OpenCL states no limit on work-groups, and drivers count them in 32 bits.
 const MOST_GROUPS = 2 ** 32 - 1;
 
+/** PoCL puts its driver and the CPU's family before the name: `cpu-skylake-avx512-Intel(R) Xeon(R)`. */
+function plainName({ name, platform }: OpenClDeviceFacts): string {
+  if (platform !== 'Portable Computing Language') return name.trim();
+  return `PoCL ${name.replace(/^(?:[a-z\d]+-)+(?=[A-Z])|\((?:R|TM)\)| @ .*/g, '').trim()}`;
+}
+
 export function describeOpenClDevice(facts: OpenClDeviceFacts, index: number): DeviceInfo {
   const extensions = facts.extensions.trim().split(/\s+/);
   return {
     id: `opencl:${index}`,
-    name: facts.name.trim(),
+    name: plainName(facts),
     kind: 'opencl',
     simulated: false,
     processor: facts.processor,
