@@ -73,6 +73,13 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
   },
+  {
+    // ESLint cannot see the types of components and their props; svelte-check does.
+    files: ['**/*.svelte'],
+    rules: Object.fromEntries(
+      ['argument', 'call', 'member-access', 'return'].map((use) => [`@typescript-eslint/no-unsafe-${use}`, 'off']),
+    ),
+  },
   layer('core', ['ptx', 'server', 'web', 'native'], { portable: true }),
   layer('ptx', ['server', 'web', 'native'], { portable: true }),
   layer('web', ['server', 'native'], { portable: true }),

@@ -48,7 +48,7 @@ const fileSchema = z
       .optional(),
   })
   .refine((file) => (file.text === undefined) !== (file.base64 === undefined), {
-    message: 'give either text or base64',
+    error: 'give either text or base64',
   });
 export type PlaygroundFile = z.infer<typeof fileSchema>;
 

@@ -2,7 +2,7 @@ import type { RunEvent } from '../core/events.ts';
 import type { RunRequest } from '../core/playground.ts';
 
 export interface Execution {
-  sink(event: RunEvent): void;
+  sink: (event: RunEvent) => void;
   signal: AbortSignal;
   /** Nobody is waiting, so it should give way to those who are. */
   background?: boolean;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { LANGUAGE_OF_DEVICE, type DeviceKind } from '../../core/device.ts';
+import { LANGUAGE_OF_DEVICE } from '../../core/device.ts';
 import { failure, type RunFailure } from '../../core/diagnostics.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Gap, HostDescription } from '../../core/protocol.ts';
@@ -57,7 +57,7 @@ export class Catalog {
       if (language === 'cuda') return this.compilerOnly(NO_SIMULATOR);
       throw unsupported('no-simulator', NO_SIMULATOR);
     }
-    const speaks = own<Language>(LANGUAGE_OF_DEVICE, kind as DeviceKind);
+    const speaks = own<Language>(LANGUAGE_OF_DEVICE, kind);
     if (speaks && speaks !== language) {
       const message = `The device ${wanted} runs ${LANGUAGES[speaks].label}, and this source is ${LANGUAGES[language].label}.`;
       throw unsupported('wrong-device', message);

@@ -20,14 +20,14 @@ export interface QueueLimits {
 interface Ticket {
   requester: Requester;
   start(): void;
-  onPosition(position: number): void;
+  onPosition: (position: number) => void;
   position?: number;
 }
 
 interface Entry {
   requester: Requester;
   signal: AbortSignal;
-  onPosition(position: number): void;
+  onPosition: (position: number) => void;
   /** Refuse rather than wait. */
   onlyIfFree?: boolean | undefined;
 }

@@ -22,7 +22,7 @@ function splitList(text: string): string[] {
     if ('([{'.includes(character)) depth++;
     if (')]}'.includes(character)) depth--;
     if (character === ',' && depth === 0) parts.push('');
-    else parts[parts.length - 1] += character;
+    else parts.push(parts.pop()! + character);
   }
   return parts.filter((part) => part.trim() !== '');
 }

@@ -9,7 +9,7 @@ export interface Command {
   detail?: string;
   /** Pressed with Ctrl, or with Command on a Mac. */
   key?: string;
-  perform(): void;
+  perform: () => void;
 }
 
 export type CommandGroups = [heading: string, commands: Command[]][];

@@ -52,12 +52,12 @@ export class Runs {
       record.add(
         event.type === 'done' ? { ...event, totalMs: performance.now() - startedAt } : event,
       );
-      if (event.type !== 'chunk') this.latest = { ...record, steps: record.steps };
+      if (event.type !== 'chunk') this.latest = viewOf(record);
     };
     this.current = stop;
     this.running = true;
     this.source = undefined;
-    this.latest = { ...record, steps: [] };
+    this.latest = viewOf(record);
 
     try {
       // Ending an inspection would end its warm runner too, and it is compiling this same source.
@@ -156,6 +156,10 @@ export class Runs {
     const defines = launch instanceof RunFailure ? null : launch && (launch.defines ?? {});
     return JSON.stringify([files, flags, defines]);
   }
+}
+
+function viewOf(record: RunRecord): RunView {
+  return Object.assign({}, record, { steps: record.steps });
 }
 
 function aborted(signal: AbortSignal): Promise<unknown> {

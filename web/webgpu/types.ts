@@ -1,4 +1,4 @@
-import type { ArrayInfo, StructInfo, TemplateInfo, TypeInfo } from 'wgsl_reflect';
+import { ArrayInfo, StructInfo, TemplateInfo, type TypeInfo } from 'wgsl_reflect';
 import { sizeOf, type ScalarType } from '../../core/scalar.ts';
 import { scalarValueType, type ValueType } from '../../core/signature.ts';
 
@@ -12,8 +12,8 @@ function arrayOf(name: string, element: ValueType, count: number, stride: number
 /** Reflection's view of a type as a layout. An array of no fixed length has a count of 0. */
 export function valueTypeOf(type: TypeInfo): ValueType {
   const name = type.getTypeName();
-  if (type.isStruct) {
-    const { members, size } = type as StructInfo;
+  if (type instanceof StructInfo) {
+    const { members, size } = type;
     const fields = members.map((m) => ({
       name: m.name,
       offset: m.offset,
@@ -21,12 +21,12 @@ export function valueTypeOf(type: TypeInfo): ValueType {
     }));
     return { kind: 'struct', name, size, fields };
   }
-  if (type.isArray) {
-    const { format, count, stride } = type as ArrayInfo;
+  if (type instanceof ArrayInfo) {
+    const { format, count, stride } = type;
     return arrayOf(name, valueTypeOf(format), count, stride);
   }
   const [, base = '', suffix = ''] = /^(vec\d|mat\dx\d|.*)([hfiu]?)$/.exec(type.name) ?? [];
-  const { format } = type as Partial<TemplateInfo>;
+  const format = type instanceof TemplateInfo ? type.format : null;
   const scalar = [SUFFIXES[suffix], format?.name, base].find((each) =>
     SCALARS.includes(each ?? ''),
   );

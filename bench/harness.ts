@@ -1,0 +1,48 @@
+import { cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { quantile } from '../core/execute/measure.ts';
+
+/** Does the work once, checks its result, and gives the milliseconds that count. */
+export type Contender = () => Promise<number>;
+
+export interface Comparison {
+  work: string;
+  peer: string;
+  peerMs: number;
+  lanewiseMs: number;
+  /** How many times faster Lanewise is. */
+  ratio: number;
+  target: number | undefined;
+}
+
+const ROUNDS = 7;
+const QUIET_POLL_MS = 200;
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
+
+/** Waits for background work, such as a runner warming up, so that it slows neither side. */
+async function untilQuiet(): Promise<void> {
+  const busyMs = (): number => cpus().reduce((sum, { times }) => sum + times.user + times.sys, 0);
+  for (let quiet = 0, polls = 0; quiet < 3 && polls < 50; polls++) {
+    const before = busyMs();
+    await sleep(QUIET_POLL_MS);
+    quiet = busyMs() - before < 0.3 * QUIET_POLL_MS ? quiet + 1 : 0;
+  }
+}
+
+/** The median of each, taking turns so that a slow minute hits all alike. The first round is not counted. */
+export async function medians(contenders: readonly Contender[]): Promise<number[]> {
+  const samples = contenders.map((): number[] => []);
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [index, contender] of contenders.entries()) {
+      await untilQuiet();
+      const ms = await contender();
+      if (round > 0) samples[index]!.push(ms);
+    }
+  }
+  return samples.map((each) => quantile(each, 0.5));
+}

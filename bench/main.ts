@@ -1,0 +1,53 @@
+/** Times Lanewise and a peer at the same work in one run. docs/performance.md has the method. */
+import { hostSchema } from '../core/protocol.ts';
+import { formatDuration } from '../core/wording.ts';
+import { launchBrowser, Workbench } from '../e2e/testing/browser.ts';
+import { startServer } from '../e2e/testing/server.ts';
+import { Client } from '../e2e/testing/socket.ts';
+import { table } from '../server/cli/terminal.ts';
+import { findToolchain } from '../server/toolchain/toolchain.ts';
+import { medians, type Comparison } from './harness.ts';
+import { coldPyOpenCl, inPage, overHttp, overSocket } from './opencl.ts';
+
+async function compareOpenCl(url: string, workbench: Workbench): Promise<Comparison[]> {
+  const { devices } = hostSchema.parse(await (await fetch(`${url}/api/devices`)).json());
+  const onCpu = devices.filter(({ name }) => name.startsWith('PoCL'));
+  // Devices are listed in the order of their drivers, so both sides use the same PoCL.
+  const [device, driver] = [onCpu[0], findToolchain().openClDrivers.find((each) => each.isPocl)];
+  if (!device || !driver) throw new Error('The benchmark needs PoCL.');
+
+  const client = await Client.greeted(url);
+  const ways = [
+    ['in the page', inPage(workbench, device.id), 5],
+    ['over the socket', overSocket(client, device.id), 5],
+    ['by POST /api/run', overHttp(url, device.id), undefined],
+  ] as const;
+  const [peerMs = 0, ...times] = await medians([coldPyOpenCl(driver), ...ways.map(([, way]) => way)]);
+  client.close();
+  const peer = `cold PyOpenCL script, ${device.driver.replace('Portable Computing Language', 'PoCL')}`;
+  return ways.map(([how, , target], index) => {
+    const lanewiseMs = times[index]!;
+    return { work: `new OpenCL source, ${how}`, peer, peerMs, lanewiseMs, ratio: peerMs / lanewiseMs, target };
+  });
+}
+
+function print(comparisons: Comparison[]): void {
+  const rows = comparisons.map(({ work, peer, peerMs, lanewiseMs, ratio, target }) => [
+    ...[work, formatDuration(lanewiseMs), peer, formatDuration(peerMs), `${ratio.toPrecision(3)}×`],
+    target === undefined ? '' : `${target}× ${ratio >= target ? 'met' : 'MISSED'}`,
+  ]);
+  console.log(table([['work', 'Lanewise', 'peer', '', 'faster', 'target'], ...rows]));
+}
+
+const server = await startServer();
+const browser = await launchBrowser();
+try {
+  const workbench = await new Workbench(await browser.newPage()).open(server.url);
+  const comparisons = await compareOpenCl(server.url, workbench);
+  if (process.argv.includes('--json')) console.log(JSON.stringify(comparisons, null, 2));
+  else print(comparisons);
+  if (comparisons.some(({ ratio, target = 0 }) => ratio < target)) process.exitCode = 1;
+} finally {
+  await browser.close();
+  await server.stop();
+}
