@@ -49,7 +49,7 @@ export class Workbench {
   }
 
   async codeText(): Promise<string> {
-    await this.code.locator('.view-lines').click();
+    await this.code.locator('.monaco-editor').first().click();
     await this.page.keyboard.press('Control+A');
     await this.page.keyboard.press('Control+C');
     return this.page.evaluate<string>('navigator.clipboard.readText()');
@@ -66,7 +66,7 @@ export class Workbench {
   }
 
   private async pasteOver(pane: Locator, text: string): Promise<void> {
-    await pane.locator('.view-lines').click();
+    await pane.locator('.monaco-editor').first().click();
     await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
     await this.page.keyboard.press('Control+A');
     await this.page.keyboard.press('Control+V');

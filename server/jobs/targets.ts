@@ -48,7 +48,7 @@ interface Source {
 function openClSource(driver: OpenClDriver, { linker, prefix }: Toolchain, limits: Limits): Source {
   const ownLinker = linker?.startsWith(prefix) ? [dirname(dirname(linker))] : [];
   return {
-    driver: { kind: 'opencl', library: driver.loader },
+    driver: { kind: 'opencl', library: driver.loader, builtinsHeader: driver.builtinsHeader },
     label: driver.library,
     needs: {
       readable: [...driver.folders, ...ownLinker],

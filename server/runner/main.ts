@@ -19,7 +19,7 @@ async function openTarget(role: Exclude<Role, { role: 'list' }>): Promise<Device
   if (driver.kind === 'cuda') {
     return new CudaDevice(native, driver.library, index, info, compileOnServer);
   }
-  const device = new OpenClDevice(native, driver.library, index, info);
+  const device = new OpenClDevice(native, driver, index, info);
   await warmUp(device);
   // After the warm-up, because LLVM sets handlers of its own when it first compiles.
   native.process.reportCrashesTo(CHANNEL.crash);

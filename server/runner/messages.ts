@@ -15,6 +15,8 @@ export const CHANNEL = { requests: 0, stdout: 1, stderr: 2, replies: 3, crash: 4
 export interface Driver {
   kind: 'opencl' | 'cuda';
   library: string;
+  /** PoCL's opencl-c.h. */
+  builtinsHeader?: string | undefined;
 }
 
 /** A runner's one argument. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { entriesOf, findLibrary } from './locate.ts';
+import { entriesOf, findLibrary, firstExisting } from './locate.ts';
 
 /** One vendor's driver. Each is loaded alone, so that a broken one cannot hide the others. */
 export interface OpenClDriver {
@@ -10,6 +10,7 @@ export interface OpenClDriver {
   /** The libOpenCL that loads it. */
   loader: string;
   isPocl: boolean;
+  builtinsHeader: string | undefined;
   /** What the sandbox must show for it to work. */
   folders: string[];
 }
@@ -29,7 +30,11 @@ function driversIn(vendors: string, loader: string | undefined): OpenClDriver[] 
     const library = existsSync(icd) && findLibrary(readFileSync(icd, 'utf8').trim());
     if (!library) return [];
     const folders = [vendors, ...[library, loader].map(installationOf)];
-    return [{ icd, library, loader, isPocl: library.includes('libpocl'), folders }];
+    const isPocl = library.includes('libpocl');
+    const headers = ['..', '../..'].map((up) => join(dirname(realpathSync(library)), up, 'share/pocl/include/opencl-c.h'));
+    const builtinsHeader = isPocl ? firstExisting(headers) : undefined;
+    if (builtinsHeader) folders.push(dirname(dirname(builtinsHeader)));
+    return [{ icd, library, loader, isPocl, builtinsHeader, folders }];
   });
 }
 

@@ -2,9 +2,10 @@ import type { Argument, Build, Device, DeviceInfo, KernelCall } from '../../../c
 import { failure } from '../../../core/diagnostics.ts';
 import { messageOf } from '../../../core/wording.ts';
 import { describeOverrun } from '../faults.ts';
-import { CHANNEL } from '../messages.ts';
+import { CHANNEL, type Driver } from '../messages.ts';
 import { Mute, statusOf, type Handle, type Native, type OpenClArgument } from '../native.ts';
 import { ProgramBuilder, type OpenClProgram } from './program.ts';
+import { TrimmedHeader } from './trimmed-header.ts';
 
 // CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_INVALID_BUFFER_SIZE
 const OUT_OF_MEMORY = [-4, -6, -61];
@@ -18,12 +19,13 @@ export class OpenClDevice implements Device {
 
   constructor(
     private readonly native: Native,
-    library: string,
+    { library, builtinsHeader }: Driver,
     index: number,
     readonly info: DeviceInfo,
   ) {
     this.context = native.opencl.open(library, index);
-    this.builder = new ProgramBuilder(native, this.context, info);
+    const header = builtinsHeader ? new TrimmedHeader(builtinsHeader) : undefined;
+    this.builder = new ProgramBuilder(native, this.context, info, header);
     this.output = new Mute(native, CHANNEL.stdout);
   }
 

@@ -6,14 +6,17 @@ import { parseCompilerLog, withAnError } from '../../../core/compiler-log.ts';
 import type { Build, DeviceInfo, Program } from '../../../core/device.ts';
 import { RunFailure } from '../../../core/diagnostics.ts';
 import { macroFlags } from '../../../core/flags.ts';
+import type { SourceFile } from '../../../core/source/files.ts';
 import { rootSources } from '../../../core/source/includes.ts';
 import { CHANNEL } from '../messages.ts';
 import { Mute, type Handle, type Native, type OpenClBuild } from '../native.ts';
 import { readSignatures } from './signatures.ts';
 import { findStructs } from './structs.ts';
+import { SKIP_FULL_HEADER, type TrimmedHeader } from './trimmed-header.ts';
 import { PROBE_KERNEL, TypeProbe } from './type-probe.ts';
 
 const FOLDER = join(tmpdir(), 'source');
+const BUILTINS = join(tmpdir(), 'builtins.h');
 
 export interface OpenClProgram extends Program {
   handle: Handle<'cl_program'>;
@@ -29,6 +32,7 @@ export class ProgramBuilder {
     private readonly native: Native,
     private readonly context: Handle<'cl_context'>,
     private readonly device: DeviceInfo,
+    private readonly header: TrimmedHeader | undefined,
   ) {}
 
   build({ files, flags, defines }: Build): OpenClProgram {
@@ -46,14 +50,15 @@ export class ProgramBuilder {
     // Included files keep their names in the log. The digest is for drivers that cache by this text.
     const includes = rootSources(files).map(({ name }) => `#include "${join(FOLDER, name)}"\n`);
     const source = `// ${digest}\n${includes.join('')}`;
-    const { program: handle, log, kernels } = this.compile(source, options);
+    const { program: handle, log, kernels } = this.compile(source, options, files);
     const diagnostics = parseCompilerLog(log, files, FOLDER);
     if (!handle) throw new RunFailure('compile-error', withAnError(diagnostics, log));
 
+    const lenient = options.filter((option) => option !== '-Werror');
     const signatures = readSignatures(
       kernels,
       new TypeProbe(findStructs(files), this.device.supportsDouble),
-      (probe) => this.runProbe(source + probe.source(), options, probe.size),
+      (probe) => this.runProbe(this.compile(source + probe.source(), lenient, files), probe.size),
     );
     if (this.latest) this.native.release(this.latest.program.handle);
     const order = kernels.map((kernel) => kernel.name);
@@ -61,18 +66,27 @@ export class ProgramBuilder {
     return this.latest.program;
   }
 
+  /** A build that fails with the trimmed header is repeated with the whole one, which has the last word. */
+  private compile(source: string, options: string[], files: readonly SourceFile[]): OpenClBuild {
+    const builtins = this.header?.for([...files.map((file) => file.text), ...options]);
+    if (builtins) {
+      writeFileSync(BUILTINS, builtins);
+      const quick = this.callDriver(`#include "${BUILTINS}"\n${source}`, [SKIP_FULL_HEADER, ...options]);
+      if (quick.program) return quick;
+    }
+    return this.callDriver(source, options);
+  }
+
   /** The log has every message, so what the compiler prints besides ("1 error generated") is dropped. */
-  private compile(source: string, options: string[]): OpenClBuild {
+  private callDriver(source: string, options: string[]): OpenClBuild {
     const all = ['-cl-kernel-arg-info', `-I${FOLDER}`, ...options].join(' ');
     return new Mute(this.native, CHANNEL.stderr).during(() =>
       this.native.opencl.build(this.context, source, all),
     );
   }
 
-  private runProbe(source: string, options: string[], count: number): Uint32Array | undefined {
+  private runProbe({ program, kernels }: OpenClBuild, count: number): Uint32Array | undefined {
     const { opencl } = this.native;
-    const lenient = options.filter((option) => option !== '-Werror');
-    const { program, kernels } = this.compile(source, lenient);
     if (!program) return undefined;
     const answers = new Uint32Array(count);
     const buffer = opencl.allocate(this.context, PROBE_KERNEL, answers.byteLength);

@@ -1,32 +1,32 @@
 import type { Device } from '../../../core/device.ts';
+import { execute } from '../../../core/execute/execute.ts';
+import { prepareJob } from '../../../core/job.ts';
+import { DEFAULT_LIMITS } from '../../../core/limits.ts';
+import { RunRecord } from '../../../core/result.ts';
 
-const SOURCE = `kernel void warm(global float *out) {
+const SOURCE = `kernel void root(global const float *squares, global float *roots, int n) {
   int i = get_global_id(0);
-  out[i] = sqrt((float)(i * i));
+  if (i < n) roots[i] = sqrt(squares[i]);
 }`;
-const COUNT = 8;
+
+const LAUNCH = {
+  constants: { n: 20_000 },
+  buffers: {
+    squares: { type: 'f32', shape: ['n'], fill: 'i * i' },
+    roots: { type: 'f32', shape: ['n'], expect: 'sqrt(squares[i])' },
+  },
+  steps: [{ kernel: 'root', global: ['n'] }],
+};
 
 /**
- * A process's first build loads the compiler and its library, and takes ten times as long as the
- * next. The result is checked because PoCL with no linker reports success and computes nothing.
+ * A process's first build loads the compiler and its library, and takes far longer than the next.
+ * The result is checked because PoCL with no linker reports success and computes nothing.
  */
 export async function warmUp(device: Device): Promise<void> {
-  const files = [{ name: 'warm.cl', text: SOURCE }];
-  const values = new Float32Array(COUNT);
-  await device.load({ files, flags: [], defines: {}, kernelNames: [] });
-  await device.allocate('out', values.byteLength);
-  device.launch({
-    kernel: 'warm',
-    args: [{ kind: 'buffer', buffer: 'out' }],
-    axes: 1,
-    global: [COUNT, 1, 1],
-    threads: [1, 1, 1],
-    offset: [0, 0, 0],
-    sharedBytes: 0,
-  });
-  await device.finish();
-  await device.read('out', new Uint8Array(values.buffer));
-  device.release();
-  if (values.every((value, index) => Math.abs(value - index) < 1e-3)) return;
-  throw new Error('a test kernel gave wrong values. PoCL does that when it cannot find `ld`.');
+  const request = { files: [{ name: 'root.cl', text: SOURCE }], launch: LAUNCH };
+  const record = new RunRecord();
+  for await (const event of execute(device, prepareJob(request, DEFAULT_LIMITS))) record.add(event);
+  if (record.outcome === 'ok') return;
+  const cause = record.outcome === 'mismatch' ? ' PoCL does that when it cannot find `ld`.' : '';
+  throw new Error(`a test kernel failed: ${record.diagnostics.at(-1)?.message ?? ''}${cause}`);
 }
