@@ -1,13 +1,14 @@
 // A libcuda for tests, written against the real cuda.h. It has two devices and real memory, and
 // runs no kernels. Each call is a line on stderr that starts with "fake: ".
 //
-// FAKE_CUDA_FAIL="cuMemAlloc_v2=2" makes that call fail with that status, and a kernel whose name
-// has "crash" in it leaves a sticky illegal-address error, as on a card.
+// A line such as "cuMemAlloc_v2 2" in the file FAILURE_FILE makes that call fail with that status.
+// A kernel whose name has "crash" in it leaves a sticky illegal-address error, as on a card.
 #include <cuda.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <string>
 
@@ -30,11 +31,10 @@ CUresult sticky = CUDA_SUCCESS;
 template <typename Action>
 CUresult call(const char* name, const std::string& detail, Action action) {
   std::fprintf(stderr, "fake: %s%s%s\n", name, detail.empty() ? "" : " ", detail.c_str());
-  const char* setting = std::getenv("FAKE_CUDA_FAIL");
-  const std::string prefix = std::string(name) + "=";
-  if (setting && prefix.compare(0, prefix.size(), setting, 0, prefix.size()) == 0) {
-    return static_cast<CUresult>(std::atoi(setting + prefix.size()));
-  }
+  std::string failing;
+  int status = 0;
+  std::ifstream(FAILURE_FILE) >> failing >> status;
+  if (failing == name) return static_cast<CUresult>(status);
   action();
   return CUDA_SUCCESS;
 }

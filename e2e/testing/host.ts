@@ -1,0 +1,35 @@
+import { afterAll, beforeAll } from 'vitest';
+import { DEFAULT_LIMITS } from '../../core/limits.ts';
+import { resultOf, RunRecord } from '../../core/result.ts';
+import { Host } from '../../server/jobs/host.ts';
+
+export function source(name, text, launch?, rest = {}) {
+  return { files: [{ name, text }], launch, ...rest };
+}
+
+export function firstError(result) {
+  return result.diagnostics.find(({ severity }) => severity === 'error');
+}
+
+/** A real host for the tests of one file or group. Gives the function that runs a request on it. */
+export function useHost(options = () => ({}), defaults = {}) {
+  let host: Host;
+  beforeAll(async () => {
+    host = await Host.open({ limits: DEFAULT_LIMITS, ...options() });
+  });
+  afterAll(() => host.close());
+  const run = async (request, session = 'test') => {
+    const record = new RunRecord();
+    await host.run(
+      { ...defaults, ...request },
+      {
+        requester: { address: 'test', session },
+        signal: new AbortController().signal,
+        sink: (event) => record.add(event),
+        lasting: true,
+      },
+    );
+    return resultOf(record);
+  };
+  return Object.assign(run, { describe: () => host.describe() });
+}
