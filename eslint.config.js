@@ -77,7 +77,10 @@ export default defineConfig(
     // ESLint cannot see the types of components and their props; svelte-check does.
     files: ['**/*.svelte'],
     rules: Object.fromEntries(
-      ['argument', 'call', 'member-access', 'return'].map((use) => [`@typescript-eslint/no-unsafe-${use}`, 'off']),
+      ['argument', 'call', 'member-access', 'return'].map((use) => [
+        `@typescript-eslint/no-unsafe-${use}`,
+        'off',
+      ]),
     ),
   },
   layer('core', ['ptx', 'server', 'web', 'native'], { portable: true }),

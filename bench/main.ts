@@ -22,12 +22,22 @@ async function compareOpenCl(url: string, workbench: Workbench): Promise<Compari
     ['over the socket', overSocket(client, device.id), 5],
     ['by POST /api/run', overHttp(url, device.id), undefined],
   ] as const;
-  const [peerMs = 0, ...times] = await medians([coldPyOpenCl(driver), ...ways.map(([, way]) => way)]);
+  const [peerMs = 0, ...times] = await medians([
+    coldPyOpenCl(driver),
+    ...ways.map(([, way]) => way),
+  ]);
   client.close();
   const peer = `cold PyOpenCL script, ${device.driver.replace('Portable Computing Language', 'PoCL')}`;
   return ways.map(([how, , target], index) => {
     const lanewiseMs = times[index]!;
-    return { work: `new OpenCL source, ${how}`, peer, peerMs, lanewiseMs, ratio: peerMs / lanewiseMs, target };
+    return {
+      work: `new OpenCL source, ${how}`,
+      peer,
+      peerMs,
+      lanewiseMs,
+      ratio: peerMs / lanewiseMs,
+      target,
+    };
   });
 }
 

@@ -36,6 +36,7 @@ const FORMATS = [
 const INCLUDED_FROM = /^(?:In file included|\s+) from (.+?):(\d+)[:,]/;
 const INSTANTIATED =
   /^\s+(?:detected during:? )?(instantiation of .*) at line (\d+)(?: of (.+?))?\s*$/;
+const HOST_FOLDER = /(?<=declared at line \d+ of )\/.*\//;
 const MOST_REPORTED = 100;
 
 function readEntries(log: string): Entry[] {
@@ -63,7 +64,7 @@ function readEntries(log: string): Entry[] {
       if (column) place.byteColumn = Number(column);
       entries.push({
         severity: /error|fatal/i.test(kind) ? 'error' : /warning/i.test(kind) ? 'warning' : 'note',
-        message: found.text!.trim(),
+        message: found.text!.replace(HOST_FOLDER, '').trim(),
         code: number,
         places: [...(path ? [place] : []), ...includers],
       });
@@ -125,6 +126,8 @@ export function parseCompilerLog(
       continue;
     }
     if (diagnostics.length === MOST_REPORTED) break;
+    // Nobody can act on a warning about the toolkit's own headers.
+    if (severity === 'warning' && places.length > 0 && !place) continue;
     const column = place ? columnIn(sourceLine(files, file, line) ?? '', place) : null;
     const related = outer.map((at) => ({ file: fileOf(at)!, line: at.line, message: at.note! }));
     const name = code ? `compiler-${code}` : 'compiler';

@@ -9,10 +9,14 @@ const ADD = { files: [{ name: add.name, text: add.text }], launch: add.launch };
 /** fetch would not let Host and Origin be set. */
 function call(url, { body = undefined, headers = {} } = {}) {
   return new Promise((resolve, reject) => {
-    const request = httpRequest(url, { method: body === undefined ? 'GET' : 'POST', headers }, async (response) => {
-      const json = JSON.parse(Buffer.concat(await response.toArray()).toString());
-      resolve({ status: response.statusCode, json });
-    });
+    const request = httpRequest(
+      url,
+      { method: body === undefined ? 'GET' : 'POST', headers },
+      async (response) => {
+        const json = JSON.parse(Buffer.concat(await response.toArray()).toString());
+        resolve({ status: response.statusCode, json });
+      },
+    );
     request.on('error', reject).end(typeof body === 'object' ? JSON.stringify(body) : body);
   });
 }
@@ -24,15 +28,31 @@ describe('on loopback', () => {
   afterAll(() => server.stop());
 
   test('health and devices', async () => {
-    expect(await call(`${server.url}/api/health`)).toMatchObject({ status: 200, json: { ready: true } });
+    expect(await call(`${server.url}/api/health`)).toMatchObject({
+      status: 200,
+      json: { ready: true },
+    });
     const { json } = await call(`${server.url}/api/devices`);
-    expect(json.devices).toContainEqual(expect.objectContaining({ id: 'opencl:0', kind: 'opencl', simulated: false }));
+    expect(json.devices).toContainEqual(
+      expect.objectContaining({ id: 'opencl:0', kind: 'opencl', simulated: false }),
+    );
   });
 
   test('a run answers with the whole result', async () => {
     const { status, json } = await run(ADD);
-    expect({ status, ...json }).toMatchObject({ status: 200, outcome: 'ok', device: { kind: 'opencl' }, stdout: '', stderr: '', diagnostics: [] });
-    expect(json.buffers.c).toEqual({ type: 'f32', shape: [50000], values: Array.from({ length: 50000 }, (_, i) => i / 2 + 2) });
+    expect({ status, ...json }).toMatchObject({
+      status: 200,
+      outcome: 'ok',
+      device: { kind: 'opencl' },
+      stdout: '',
+      stderr: '',
+      diagnostics: [],
+    });
+    expect(json.buffers.c).toEqual({
+      type: 'f32',
+      shape: [50000],
+      values: Array.from({ length: 50000 }, (_, i) => i / 2 + 2),
+    });
     for (const name of ['compileMs', 'uploadMs', 'kernelMs', 'downloadMs', 'totalMs']) {
       expect(json.timings[name]).toBeGreaterThan(0);
     }
@@ -66,20 +86,35 @@ describe('on loopback', () => {
   test.each([
     ['no JSON', '{"files": [', {}, 400, /not JSON/],
     ['no files', {}, {}, 400, /^files/],
-    ['a name with ..', { files: [{ name: 'a/../../b.cl', text: '' }] }, {}, 400, /files\[0\]\.name.*"\.\."/],
+    [
+      'a name with ..',
+      { files: [{ name: 'a/../../b.cl', text: '' }] },
+      {},
+      400,
+      /files\[0\]\.name.*"\.\."/,
+    ],
     ['an absolute name', { files: [{ name: '/b.cl', text: '' }] }, {}, 400, /absolute/],
     ['too much', { notes: 'x'.repeat(17 << 20) }, {}, 413, /16 MiB/],
     ["another page's origin", ADD, { origin: 'http://example.com' }, 403, /example\.com/],
     ["another port's origin", ADD, { origin: 'http://127.0.0.1:1' }, 403, /may not/],
     ['a sandboxed frame', ADD, { origin: 'null' }, 403, /may not/],
-    ['a rebound name', ADD, { host: 'example.com', origin: 'http://example.com' }, 403, /--allow-host/],
+    [
+      'a rebound name',
+      ADD,
+      { host: 'example.com', origin: 'http://example.com' },
+      403,
+      /--allow-host/,
+    ],
   ])('%s is refused', async (_, body, headers, status, message) => {
     const error = { code: expect.any(String), message: expect.stringMatching(message) };
     expect(await run(body, headers)).toEqual({ status, json: { error } });
   });
 
   test('an unknown route is a 404 in the same form', async () => {
-    expect(await call(`${server.url}/api/nothing`)).toMatchObject({ status: 404, json: { error: { code: 'not-found' } } });
+    expect(await call(`${server.url}/api/nothing`)).toMatchObject({
+      status: 404,
+      json: { error: { code: 'not-found' } },
+    });
   });
 });
 
@@ -91,16 +126,25 @@ describe('behind a public name', () => {
     onTestFinished(() => server.stop());
     const token = server.printedUrl.split('#token=')[1];
     const statusWith = async (headers) =>
-      (await call(`${server.url}/api/run`, { body: WGSL, headers: { host: 'gpu.example', ...headers } })).status;
+      (
+        await call(`${server.url}/api/run`, {
+          body: WGSL,
+          headers: { host: 'gpu.example', ...headers },
+        })
+      ).status;
     expect(await statusWith({})).toBe(401);
     expect(await statusWith({ authorization: 'Bearer wrong' })).toBe(401);
-    expect(await statusWith({ authorization: `Bearer ${token}`, origin: 'https://gpu.example' })).toBe(200);
+    expect(
+      await statusWith({ authorization: `Bearer ${token}`, origin: 'https://gpu.example' }),
+    ).toBe(200);
   });
 
   test('--public needs none, and has tighter limits', async ({ onTestFinished }) => {
     const server = await startServer(['--allow-host', 'gpu.example', '--public']);
     onTestFinished(() => server.stop());
-    const { json } = await call(`${server.url}/api/run`, { body: { files: [{ name: 'a.cl', text: ' '.repeat(1 << 20) }] } });
+    const { json } = await call(`${server.url}/api/run`, {
+      body: { files: [{ name: 'a.cl', text: ' '.repeat(1 << 20) }] },
+    });
     expect(json.diagnostics[0].message).toContain('The limit is 256 KiB');
   });
 });

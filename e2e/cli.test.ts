@@ -12,28 +12,51 @@ const [add] = casesIn('e2e/cases', 'add.cl');
 
 test.each(casesIn('e2e/cases', '.cl'))('run --json passes $name', async ({ path }) => {
   const { status, stdout } = await lanewise(['run', path, '--json']);
-  expect({ status, ...JSON.parse(stdout) }).toMatchObject({ status: 0, outcome: 'ok', device: { kind: 'opencl' } });
+  expect({ status, ...JSON.parse(stdout) }).toMatchObject({
+    status: 0,
+    outcome: 'ok',
+    device: { kind: 'opencl' },
+  });
 });
 
 test('a wrong result is explained at its line in the launch file', async () => {
-  const launch = readFileSync(add.path.replace('.cl', '.launch.json'), 'utf8').replace('cdiv(n, 256)', '195');
-  const { status, stdout, stderr } = await lanewise(['run', add.path, '--launch', scratch.write('short.json', launch)]);
+  const launch = readFileSync(add.path.replace('.cl', '.launch.json'), 'utf8').replace(
+    'cdiv(n, 256)',
+    '195',
+  );
+  const { status, stdout, stderr } = await lanewise([
+    'run',
+    add.path,
+    '--launch',
+    scratch.write('short.json', launch),
+  ]);
   expect(status).toBe(1);
-  expect(stderr).toMatch(/short\.json:6:\d+: error: c is wrong in 80 of 50,000 .* The last 80 elements were never written/);
+  expect(stderr).toMatch(
+    /short\.json:6:\d+: error: c is wrong in 80 of 50,000 .* The last 80 elements were never written/,
+  );
   expect(stdout).toMatch(/^mismatch on /m);
 });
 
 test('headers are found below the source, in any encoding, and --save writes whole buffers', async () => {
-  const text = '#include "lib/a.h"\r\nkernel void k(global short *out) { out[get_global_id(0)] = SCALE * get_global_id(0); }';
+  const text =
+    '#include "lib/a.h"\r\nkernel void k(global short *out) { out[get_global_id(0)] = SCALE * get_global_id(0); }';
   const main = scratch.write('project/k.cl', Buffer.from(`\uFEFF${text}`, 'utf16le'));
   scratch.write('project/lib/a.h', Buffer.from('// größer\n#include "b.h"', 'latin1'));
   scratch.write('project/lib/b.h', '\uFEFF#define SCALE FLAG');
-  const launch = { buffers: { out: { type: 'i16', shape: [4, 3] } }, steps: [{ kernel: 'k', global: [12] }] };
+  const launch = {
+    buffers: { out: { type: 'i16', shape: [4, 3] } },
+    steps: [{ kernel: 'k', global: [12] }],
+  };
   scratch.write('project/k.launch.json', `\uFEFF${JSON.stringify(launch)}`);
   const saves = ['out.csv', 'out.bin'].flatMap((name) => ['--save', `out=${scratch.path}/${name}`]);
 
-  expect(await lanewise(['run', main, '--flag=-DFLAG=-2', ...saves])).toMatchObject({ status: 0, stderr: '' });
-  expect(readFileSync(`${scratch.path}/out.csv`, 'utf8')).toBe('0,-2,-4\n-6,-8,-10\n-12,-14,-16\n-18,-20,-22\n');
+  expect(await lanewise(['run', main, '--flag=-DFLAG=-2', ...saves])).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+  expect(readFileSync(`${scratch.path}/out.csv`, 'utf8')).toBe(
+    '0,-2,-4\n-6,-8,-10\n-12,-14,-16\n-18,-20,-22\n',
+  );
   expect(readFileSync(`${scratch.path}/out.bin`).readInt16LE(22)).toBe(-22);
 });
 
@@ -41,14 +64,23 @@ test('a header that links out of the folder is not read', async () => {
   const main = scratch.write('linked/k.cl', '#include "link.h"');
   symlinkSync(scratch.write('outside.h', 'secret'), join(scratch.path, 'linked/link.h'));
   const { status, stderr } = await lanewise(['run', main]);
-  expect([status, stderr]).toEqual([1, expect.stringContaining('link.h is a link to a file outside')]);
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringContaining('link.h is a link to a file outside'),
+  ]);
 });
 
 test('a launch file that is not JSON is located', async () => {
   const launch = scratch.write('broken.json', '{\n  "steps": []\n  "buffers": {}\n}');
   const { status, stdout } = await lanewise(['run', add.path, '--launch', launch, '--json']);
-  const diagnostics = [{ file: launch, line: 3, column: 3, message: expect.stringContaining('comma') }];
-  expect({ status, ...JSON.parse(stdout) }).toMatchObject({ status: 1, outcome: 'launch-error', diagnostics });
+  const diagnostics = [
+    { file: launch, line: 3, column: 3, message: expect.stringContaining('comma') },
+  ];
+  expect({ status, ...JSON.parse(stdout) }).toMatchObject({
+    status: 1,
+    outcome: 'launch-error',
+    diagnostics,
+  });
 });
 
 test.each([
@@ -62,18 +94,29 @@ test.each([
   [['serve', '--host', '0.0.0.0', '--unsafe-no-sandbox'], /loopback only/],
   [['dance'], /unknown command/],
 ])('%j is a wrong call', async (args, message) => {
-  expect(await lanewise(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(await lanewise(args)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test('devices lists what clinfo would', async () => {
   const { stdout } = await lanewise(['devices']);
-  expect(stdout).toMatch(/opencl:\d {2}PoCL[^]*Driver +Portable[^]*Memory +\d[^]*Double precision +yes/);
+  expect(stdout).toMatch(
+    /opencl:\d {2}PoCL[^]*Driver +Portable[^]*Memory +\d[^]*Double precision +yes/,
+  );
 });
 
 test('doctor passes here, and gives the fix for a part that is broken', async () => {
   const healthy = await lanewise(['doctor', '--json']);
-  expect({ status: healthy.status, ...JSON.parse(healthy.stdout) }).toMatchObject({ status: 0, ok: true });
-  const broken = await lanewise(['doctor'], { CXX: scratch.write('cxx', '#!/bin/sh\necho no licence; exit 1', 0o755) });
+  expect({ status: healthy.status, ...JSON.parse(healthy.stdout) }).toMatchObject({
+    status: 0,
+    ok: true,
+  });
+  const broken = await lanewise(['doctor'], {
+    CXX: scratch.write('cxx', '#!/bin/sh\necho no licence; exit 1', 0o755),
+  });
   expect(broken.status).toBe(1);
   expect(broken.stdout).toMatch(/FAILED +C\+\+ compiler: [^]*no licence\n.*apt-get install g\+\+/);
 });

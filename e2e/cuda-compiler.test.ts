@@ -6,7 +6,9 @@ import { firstError, source, useHost } from './testing/host.ts';
 
 const toolchain = findToolchain();
 const only = (wanted, other) =>
-  toolchain.cudaToolkits.filter((toolkit) => toolkit[wanted]).map((toolkit) => ({ ...toolkit, [other]: undefined }));
+  toolchain.cudaToolkits
+    .filter((toolkit) => toolkit[wanted])
+    .map((toolkit) => ({ ...toolkit, [other]: undefined }));
 const COMPILERS = { NVRTC: only('nvrtc', 'nvcc'), nvcc: only('nvcc', 'nvrtc') };
 
 const cu = (text, kernel?) => source('k.cu', text, kernel && { steps: [{ kernel }] });
@@ -29,7 +31,13 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
     });
 
     test('errors and warnings are on the right line and column', async () => {
-      const lines = ['#define N 1000', '__global__ void k(float *a) {', '\t/* é */ a[N] = nope;', '  int idle;', '}'];
+      const lines = [
+        '#define N 1000',
+        '__global__ void k(float *a) {',
+        '\t/* é */ a[N] = nope;',
+        '  int idle;',
+        '}',
+      ];
       const { outcome, diagnostics } = await compile(cu(lines.join('\n')));
       expect(outcome).toBe('compile-error');
       expect(diagnostics).toMatchObject([
@@ -40,12 +48,24 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
 
     test('a host file cannot be read', async () => {
       const result = await compile(cu('#define F "/etc/passwd"\n#include F'));
-      expect(firstError(result)).toMatchObject({ line: 2, message: expect.stringContaining('/etc/passwd') });
+      expect(firstError(result)).toMatchObject({
+        file: 'k.cu',
+        message: expect.stringContaining('/etc/passwd'),
+      });
       expect(JSON.stringify(result)).not.toContain('root');
     });
 
     test('the usual C headers work', async () => {
-      const includes = ['stdio.h', 'stdint.h', 'cmath', 'cfloat', 'limits.h', 'assert.h', 'cuda_runtime.h', 'cuda_fp16.h'];
+      const includes = [
+        'stdio.h',
+        'stdint.h',
+        'cmath',
+        'cfloat',
+        'limits.h',
+        'assert.h',
+        'cuda_runtime.h',
+        'cuda_fp16.h',
+      ];
       const text = `${includes.map((name) => `#include <${name}>\n`).join('')}
         __global__ void k(uint8_t *bytes, half *halves, int64_t n) {
           assert(n < INT_MAX);
@@ -63,10 +83,18 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
         __global__ void fill(int *out) {}`;
       const { kernels } = await compile(cu(text, 'tile<32, double>'));
       expect(kernels.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
-        { name: 'blur::box', maxThreads: 128, parameters: [{ name: 'wrap', type: { boolean: true } }, { name: 'arg1' }] },
+        {
+          name: 'blur::box',
+          maxThreads: 128,
+          parameters: [{ name: 'wrap', type: { boolean: true } }, { name: 'arg1' }],
+        },
         { name: 'fill(float*)' },
         { name: 'fill(int*)' },
-        { name: 'tile<32, double>', usesDynamicShared: true, parameters: [{ name: 'in', type: { scalar: 'f64', readOnly: true } }] },
+        {
+          name: 'tile<32, double>',
+          usesDynamicShared: true,
+          parameters: [{ name: 'in', type: { scalar: 'f64', readOnly: true } }],
+        },
       ]);
       const wrong = await compile(cu(text, 'tile<float>'));
       expect(wrong.outcome).toBe('launch-error');
@@ -80,13 +108,24 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
       const fields = ['tag', 'data', 'inner', 'last'];
       const prints = fields.map((name) => `printf("%zu ", offsetof(Params, ${name}));`).join('');
       const program = `#include <cstddef>\n#include <cstdio>\n${types} int main() { ${prints} printf("%zu %zu", sizeof(Inner), sizeof(Params)); }`;
-      execFileSync(toolchain.cxx, ['-w', scratch.write('layout.cc', program), '-o', `${scratch.path}/layout`]);
+      execFileSync(toolchain.cxx, [
+        '-w',
+        scratch.write('layout.cc', program),
+        '-o',
+        `${scratch.path}/layout`,
+      ]);
       const expected = execFileSync(`${scratch.path}/layout`, { encoding: 'utf8' });
 
-      const { kernels } = await compile(cu(`${types} __global__ void k(Params p) { p.data[0] = p.last; }`));
+      const { kernels } = await compile(
+        cu(`${types} __global__ void k(Params p) { p.data[0] = p.last; }`),
+      );
       const { type } = kernels[0].parameters[0];
       expect(type.fields.map(({ name }) => name)).toEqual(fields);
-      expect([...type.fields.map(({ offset }) => offset), type.fields[2].type.stride, type.size].join(' ')).toBe(expected);
+      expect(
+        [...type.fields.map(({ offset }) => offset), type.fields[2].type.stride, type.size].join(
+          ' ',
+        ),
+      ).toBe(expected);
     });
 
     test("CUB's and cooperative groups' debug builds are read", async () => {
@@ -99,13 +138,17 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
         }`;
       const { diagnostics, kernels } = await compile(cu(text));
       expect(diagnostics).toEqual([]);
-      expect(kernels.find(({ name }) => name === 'k').parameters).toMatchObject([{ name: 'values' }]);
+      expect(kernels.find(({ name }) => name === 'k').parameters).toMatchObject([
+        { name: 'values' },
+      ]);
     });
   });
 }
 
 describe('with no CUDA compiler', () => {
-  const run = useHost(() => ({ toolchain: { ...toolchain, cudaToolkits: [], cudaDriver: undefined } }));
+  const run = useHost(() => ({
+    toolchain: { ...toolchain, cudaToolkits: [], cudaDriver: undefined },
+  }));
 
   test('the answer names the command that would bring one', async () => {
     const result = await run(cu('__global__ void k() {}'));

@@ -14,27 +14,44 @@ const failWith = (line) => scratch.write('driver/failure', line);
 
 function compile(file, includes, ...flags) {
   const system = includes.flatMap((folder) => ['-idirafter', folder]);
-  const common = ['-std=c++17', ...WARNING_FLAGS, '-Werror', ...system, join(ROOT, 'native/testing', file)];
+  const common = [
+    '-std=c++17',
+    ...WARNING_FLAGS,
+    '-Werror',
+    ...system,
+    join(ROOT, 'native/testing', file),
+  ];
   return execFileSync(toolchain.cxx, [...common, ...flags], { encoding: 'utf8' });
 }
 
 const run = useHost(() => {
   const cudaDriver = join(scratch.path, 'driver/libcuda.so.1');
   const { includes } = toolchain.cudaToolkits[0];
-  compile('fake_libcuda.cc', includes, `-DFAILURE_FILE="${failWith('')}"`, '-shared', '-fPIC', '-o', cudaDriver);
+  compile(
+    'fake_libcuda.cc',
+    includes,
+    `-DFAILURE_FILE="${failWith('')}"`,
+    '-shared',
+    '-fPIC',
+    '-o',
+    cudaDriver,
+  );
   return { toolchain: { ...toolchain, cudaDriver, openClDrivers: [] } };
 });
 afterEach(() => void failWith(''));
 afterAll(() => scratch.remove());
 
-const RECORD = '__constant__ int table[4];\n__global__ void record(int *out, int value) { *out = value + table[0]; }';
+const RECORD =
+  '__constant__ int table[4];\n__global__ void record(int *out, int value) { *out = value + table[0]; }';
 const record = (step = {}, launch = {}, rest = {}) =>
   source(
     'k.cu',
     RECORD,
     {
       buffers: { out: { type: 'i32', shape: [3], fill: 'i' } },
-      steps: [{ kernel: 'record', groups: [2, 3], threads: [4, 5, 6], args: { value: -42 }, ...step }],
+      steps: [
+        { kernel: 'record', groups: [2, 3], threads: [4, 5, 6], args: { value: -42 }, ...step },
+      ],
       ...launch,
     },
     rest,
@@ -42,19 +59,30 @@ const record = (step = {}, launch = {}, rest = {}) =>
 const calls = ({ stderr }) => stderr.trim().replaceAll('fake: ', '').split('\n');
 
 test("the binding's declarations agree with NVIDIA's and Khronos's headers", () => {
-  for (const { includes } of toolchain.cudaToolkits) compile('check_cuda_abi.cc', includes, '-fsyntax-only');
-  expect(compile('check_opencl_abi.cc', [findOpenClHeaders(toolchain.prefix)], '-fsyntax-only')).toBe('');
+  for (const { includes } of toolchain.cudaToolkits)
+    compile('check_cuda_abi.cc', includes, '-fsyntax-only');
+  expect(
+    compile('check_opencl_abi.cc', [findOpenClHeaders(toolchain.prefix)], '-fsyntax-only'),
+  ).toBe('');
 });
 
 test('every card is listed with its properties', async () => {
   expect((await run.describe()).devices).toMatchObject([
-    { id: 'cuda:0', name: 'Test card 0', architecture: 75, memoryBytes: 16 * 2 ** 30, limits: { threads: [1024, 1024, 64] } },
+    {
+      id: 'cuda:0',
+      name: 'Test card 0',
+      architecture: 75,
+      memoryBytes: 16 * 2 ** 30,
+      limits: { threads: [1024, 1024, 64] },
+    },
     { id: 'cuda:1', name: 'Test card 1', architecture: 86 },
   ]);
 });
 
 test('a run loads a cubin, passes its arguments, and frees all that it took', async () => {
-  const result = await run(record({ sharedBytes: 60_000 }, { symbols: { table: 'out' } }, { device: 'cuda:1' }));
+  const result = await run(
+    record({ sharedBytes: 60_000 }, { symbols: { table: 'out' } }, { device: 'cuda:1' }),
+  );
   expect(result.buffers.out.values).toEqual([-42, 1, 2]);
   expect(result.timings.kernelMs).toBe(0.25);
   expect(calls(result).filter((call) => !/^cu(?:Event|Ctx)/.test(call))).toEqual([
@@ -99,7 +127,10 @@ test.each([
   [record({ threads: [1, 1, 128] }), /allows 64 along z/],
   [record({ sharedBytes: 70_000 }), /has 64 KiB/],
   [record({}, { symbols: { tabel: 'out' } }), /Did you mean table/],
-  [record({}, { symbols: { table: 'out' }, buffers: { out: { type: 'i32', shape: [5] } } }), /table holds 16 bytes/],
+  [
+    record({}, { symbols: { table: 'out' }, buffers: { out: { type: 'i32', shape: [5] } } }),
+    /table holds 16 bytes/,
+  ],
 ])('a launch that the card cannot take never reaches it (%#)', async (request, message) => {
   const result = await run(request);
   expect(firstError(result).message).toMatch(message);

@@ -28,28 +28,54 @@ describe('a confined program', () => {
 
   beforeAll(async () => {
     scratch.write('shown/data/secret', 'hidden');
-    const program = scratch.write('probe.cc', readFileSync(join(ROOT, 'native/testing/sandbox_probe.cc')));
-    execFileSync(toolchain.cxx, ['-Wall', '-Wextra', '-Werror', program, '-o', join(shown, 'probe')]);
+    const program = scratch.write(
+      'probe.cc',
+      readFileSync(join(ROOT, 'native/testing/sandbox_probe.cc')),
+    );
+    execFileSync(toolchain.cxx, [
+      '-Wall',
+      '-Wextra',
+      '-Werror',
+      program,
+      '-o',
+      join(shown, 'probe'),
+    ]);
     sandbox = await openBubblewrap(toolchain, [join(shown, 'data')]);
   });
 
   async function confined(...command) {
     const child = sandbox.start({ command, readable: [shown], memoryBytes: MEMORY });
-    const [stdout, , exit] = await Promise.all([child.collect(1, 1e5), child.collect(2, 1e5), child.exited]);
+    const [stdout, , exit] = await Promise.all([
+      child.collect(1, 1e5),
+      child.collect(2, 1e5),
+      child.exited,
+    ]);
     return { stdout: stdout.toString(), ...exit };
   }
   const shell = async (script) => (await confined('sh', '-c', script)).stdout;
   const probe = async (...args) => (await confined(join(shown, 'probe'), ...args)).stdout;
 
   test('sees what it was shown, and no private folder or variable', async () => {
-    const paths = [join(shown, 'probe'), join(shown, 'data/secret'), '/etc/passwd', join(ROOT, 'package.json'), homedir()];
-    expect(await shell(`for p in ${paths.join(' ')}; do test -e $p && echo $p; done`)).toBe(`${paths[0]}\n`);
-    expect((await shell('env | cut -d= -f1 | sort')).split('\n').join(' ')).toBe('HOME LANG PATH PWD TMPDIR ');
+    const paths = [
+      join(shown, 'probe'),
+      join(shown, 'data/secret'),
+      '/etc/passwd',
+      join(ROOT, 'package.json'),
+      homedir(),
+    ];
+    expect(await shell(`for p in ${paths.join(' ')}; do test -e $p && echo $p; done`)).toBe(
+      `${paths[0]}\n`,
+    );
+    expect((await shell('env | cut -d= -f1 | sort')).split('\n').join(' ')).toBe(
+      'HOME LANG PATH PWD TMPDIR ',
+    );
   });
 
   test('can write only to scratch space, and only so much', async () => {
     const folders = ['/', '/dev', '/usr/bin', shown, '/tmp'];
-    expect(await shell(`for d in ${folders.join(' ')}; do touch $d/x && echo $d; done`)).toBe('/tmp\n');
+    expect(await shell(`for d in ${folders.join(' ')}; do touch $d/x && echo $d; done`)).toBe(
+      '/tmp\n',
+    );
     const fill = 'for n in 1 2 3; do yes | head -c 100000000 > $n && echo $n; done';
     expect(await shell(fill)).toBe('1\n2\n');
   });
@@ -59,14 +85,19 @@ describe('a confined program', () => {
     onTestFinished(() => void listener.close());
     await once(listener, 'listening');
     const port = String(listener.address().port);
-    expect(execFileSync(join(shown, 'probe'), ['connect', port], { encoding: 'utf8' })).toBe('allowed');
+    expect(execFileSync(join(shown, 'probe'), ['connect', port], { encoding: 'utf8' })).toBe(
+      'allowed',
+    );
     expect(await probe('connect', port)).toBe('refused');
   });
 
-  test.each(['private', 'shared', 'stack', 'memfd'])('cannot take %s memory past its limit', async (kind) => {
-    expect(execFileSync(join(shown, 'probe'), [kind], { encoding: 'utf8' })).toBe('allowed');
-    expect(await probe(kind)).toBe('refused');
-  });
+  test.each(['private', 'shared', 'stack', 'memfd'])(
+    'cannot take %s memory past its limit',
+    async (kind) => {
+      expect(execFileSync(join(shown, 'probe'), [kind], { encoding: 'utf8' })).toBe('allowed');
+      expect(await probe(kind)).toBe('refused');
+    },
+  );
 
   test('cannot share its memory out among processes', async () => {
     expect(await confined(join(shown, 'probe'), 'spread')).toMatchObject({ overMemory: true });
@@ -80,7 +111,13 @@ describe('a confined program', () => {
 describe('a server whose checkout is in a private folder', () => {
   let server;
   const runners = () =>
-    processTree(server.pid).filter((pid) => existsSync(`/proc/${pid}`) && readFileSync(`/proc/${pid}/cmdline`, 'utf8').startsWith(`${process.execPath}\0${scratch.path}/private/dist/runner`));
+    processTree(server.pid).filter(
+      (pid) =>
+        existsSync(`/proc/${pid}`) &&
+        readFileSync(`/proc/${pid}/cmdline`, 'utf8').startsWith(
+          `${process.execPath}\0${scratch.path}/private/dist/runner`,
+        ),
+    );
 
   beforeAll(async () => {
     for (const part of ['package.json', 'bin', 'dist/cli', 'dist/runner', 'dist/toolchain-path']) {
@@ -106,22 +143,28 @@ describe('a server whose checkout is in a private folder', () => {
 
   test("one person's runner never serves another", async () => {
     const [first, second] = [await Client.greeted(server.url), await Client.greeted(server.url)];
-    // The memory of a program-scope variable lasts for as long as the process keeps the program.
-    const text = 'global int visits; kernel void k(global int *out) { out[0] = ++visits; }';
-    const launch = { buffers: { out: { type: 'i32', shape: [1] } }, steps: [{ kernel: 'k', global: [1] }] };
-    const visit = async (client) => (await client.run(source('k.cl', text, launch, { flags: ['-cl-std=CL3.0'] })));
-    const before = await visit(first);
-    expect(before.diagnostics).toEqual([]);
-    await visit(first);
-    expect((await visit(second)).buffers.out.values).toEqual([1]);
-    for (const client of [first, second]) client.close();
+    const named = (name) => source(name, STORE.files[0].text);
+    const holding = (name) =>
+      runners().filter((pid) => existsSync(`/proc/${pid}/root/tmp/source/${name}`));
+    await first.run(named('first.cl'));
+    const firstsRunner = holding('first.cl');
+    await second.run(named('second.cl'));
+    await first.run(named('again.cl'));
+    expect(firstsRunner).toHaveLength(1);
+    expect(holding('again.cl')).toEqual(firstsRunner);
+    expect(holding('second.cl')).toHaveLength(1);
+
+    first.close();
+    await expect.poll(runners).not.toContain(firstsRunner[0]);
+    second.close();
   });
 
   test('leaves no process behind, even when it is killed', async () => {
     const processes = processTree(server.pid);
     expect(processes.length).toBeGreaterThan(1);
     await server.stop('SIGKILL');
-    const isAlive = (pid) => existsSync(`/proc/${pid}`) && !/State:\tZ/.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+    const isAlive = (pid) =>
+      existsSync(`/proc/${pid}`) && !/State:\tZ/.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
     await expect.poll(() => processes.filter(isAlive)).toEqual([]);
   });
 });

@@ -7,9 +7,16 @@ import { Host } from '../server/jobs/host.ts';
 import { source } from './testing/host.ts';
 import { Client } from './testing/socket.ts';
 
-const launch = (shape = [1]) => ({ buffers: { out: { type: 'i32', shape } }, steps: [{ kernel: 'k', global: [1] }] });
+const launch = (shape = [1]) => ({
+  buffers: { out: { type: 'i32', shape } },
+  steps: [{ kernel: 'k', global: [1] }],
+});
 const QUICK = source('k.cl', 'kernel void k(global int *out) { out[0] = 7; }', launch());
-const ENDLESS = source('k.cl', 'kernel void k(global int *out) { for (;;) atomic_inc(out); }', launch());
+const ENDLESS = source(
+  'k.cl',
+  'kernel void k(global int *out) { for (;;) atomic_inc(out); }',
+  launch(),
+);
 const isRunning = (event) => event.type === 'phase' && event.phase === 'run';
 
 let host, server, url;
@@ -28,7 +35,11 @@ async function connect(to = url, options?) {
 }
 
 beforeAll(async () => {
-  host = await Host.open({ limits: DEFAULT_LIMITS, spares: 1, queue: { waiting: 2, waitingPerAddress: 2 } });
+  host = await Host.open({
+    limits: DEFAULT_LIMITS,
+    spares: 1,
+    queue: { waiting: 2, waitingPerAddress: 2 },
+  });
   server = await listen(service(60_000), 0);
   url = `ws://127.0.0.1:${server.port}`;
 });
@@ -41,9 +52,9 @@ test('a run streams its events in order, with buffers as binary frames', async (
   client.socket.on('message', (_, isBinary) => (binaryFrames += Number(isBinary)));
   const run = client.start({ ...QUICK, launch: launch([600_000]) });
   expect((await run.result).buffers.out.values.slice(0, 2)).toEqual([7, 0]);
-  expect(run.events.map(({ type }) => type).filter((type) => type !== 'phase' && type !== 'timing')).toEqual([
-    ...['started', 'compiled', 'step', 'buffer', 'chunk', 'chunk', 'chunk', 'done'],
-  ]);
+  expect(
+    run.events.map(({ type }) => type).filter((type) => type !== 'phase' && type !== 'timing'),
+  ).toEqual([...['started', 'compiled', 'step', 'buffer', 'chunk', 'chunk', 'chunk', 'done']]);
   expect(binaryFrames).toBe(3);
 });
 
@@ -68,8 +79,14 @@ test('runs wait their turn, a full queue refuses, and a closed tab frees its pla
   await hogsThird.until((event) => event.position === 2);
 
   const { id } = other.start(QUICK);
-  expect(await other.message((message) => message.id === id)).toMatchObject({ type: 'error', code: 'busy' });
-  const overHttp = await fetch(`${url.replace('ws', 'http')}/api/run`, { method: 'POST', body: JSON.stringify(QUICK) });
+  expect(await other.message((message) => message.id === id)).toMatchObject({
+    type: 'error',
+    code: 'busy',
+  });
+  const overHttp = await fetch(`${url.replace('ws', 'http')}/api/run`, {
+    method: 'POST',
+    body: JSON.stringify(QUICK),
+  });
   expect(overHttp.status).toBe(429);
 
   hog.close();
@@ -92,12 +109,20 @@ test.each([
   ['text that is not JSON', 'run!', 'invalid-message', /not JSON/],
   ['a binary frame', Buffer.from('{}'), 'invalid-message', /binary/],
   ['an unknown type', '{"type":"dance"}', 'invalid-message', /^type/],
-  ['a run with no files', '{"type":"run","id":9,"request":{}}', 'invalid-message', /^request\.files/],
+  [
+    'a run with no files',
+    '{"type":"run","id":9,"request":{}}',
+    'invalid-message',
+    /^request\.files/,
+  ],
   ['an oversized message', 'x'.repeat(17 << 20), 'too-large', /16 MiB/],
 ])('%s gets an error, and the socket lives on', async (_, data, code, message) => {
   const client = await connect();
   client.socket.send(data);
-  expect(await client.message(({ type }) => type === 'error')).toMatchObject({ code, message: expect.stringMatching(message) });
+  expect(await client.message(({ type }) => type === 'error')).toMatchObject({
+    code,
+    message: expect.stringMatching(message),
+  });
   expect((await client.run({ files: [{ name: 'a.txt', text: '' }] })).outcome).toBe('unsupported');
 });
 
@@ -116,7 +141,9 @@ test('another page cannot connect', async () => {
   await expect(connect(url, { origin: 'https://example.com' })).rejects.toThrow('403');
 });
 
-test('heartbeats go out, and a client that does not answer is dropped', async ({ onTestFinished }) => {
+test('heartbeats go out, and a client that does not answer is dropped', async ({
+  onTestFinished,
+}) => {
   const brisk = await listen(service(500), 0);
   onTestFinished(() => brisk.close());
   const client = await connect(`ws://127.0.0.1:${brisk.port}`, { autoPong: false });

@@ -9,7 +9,7 @@
   import { firstExample } from './state/examples.ts';
   import { importFiles } from './state/import-files.ts';
 
-  const INSPECT_AFTER_MS = 700;
+  const INSPECT_AFTER_MS = { typing: 700, paste: 250 };
 
   const app = setApp(new AppState());
   const { workspace, runs, devices, server, theme } = app;
@@ -39,7 +39,8 @@
     if (!runs.needsInspection || runs.running || (language !== 'wgsl' && server.status !== 'open'))
       return;
     const isNew = !kernels && untrack(() => workspace.key.startsWith('example.'));
-    const timer = setTimeout(() => void runs.inspect(), isNew ? 0 : INSPECT_AFTER_MS);
+    const pause = INSPECT_AFTER_MS[workspace.wasPastedOver ? 'paste' : 'typing'];
+    const timer = setTimeout(() => void runs.inspect(), isNew ? 0 : pause);
     return () => clearTimeout(timer);
   });
 

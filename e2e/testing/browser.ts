@@ -36,6 +36,12 @@ export class Workbench {
     return this;
   }
 
+  async openExample(search: string): Promise<void> {
+    await this.button('Open').click();
+    await this.page.getByRole('combobox', { name: 'Search' }).fill(search);
+    await this.page.getByRole('dialog').getByRole('option').first().click();
+  }
+
   async pasteCode(text: string): Promise<void> {
     await this.pasteOver(this.code, text);
   }

@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ROOT } from '../../server/paths.ts';
@@ -16,7 +24,9 @@ export function casesIn(folder: string, extension: string): Case[] {
   return names.map((name) => {
     const path = join(ROOT, folder, name);
     const launchPath = path.replace(/\.\w+$/, '.launch.json');
-    const launch: unknown = existsSync(launchPath) ? JSON.parse(readFileSync(launchPath, 'utf8')) : undefined;
+    const launch: unknown = existsSync(launchPath)
+      ? JSON.parse(readFileSync(launchPath, 'utf8'))
+      : undefined;
     return { name, path, text: readFileSync(path, 'utf8'), launch };
   });
 }

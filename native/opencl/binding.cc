@@ -37,6 +37,7 @@ Napi::Value build(Arguments args) {
   auto result = Napi::Object::New(env);
   result.Set("program", program->built() ? js::wrap(env, program) : env.Null());
   result.Set("log", program->log());
+  result.Set("hasState", program->hasState());
   result.Set("kernels", kernels);
   return result;
 }

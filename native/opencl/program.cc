@@ -34,6 +34,15 @@ std::string Program::log() const {
                    context_->device, PROGRAM_BUILD_LOG);
 }
 
+bool Program::hasState() const {
+  size_t bytes = 0;
+  // Drivers before OpenCL 2.0 refuse the question, and have no such variables.
+  context_->api.clGetProgramBuildInfo(program_.get(), context_->device,
+                                      PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof bytes,
+                                      &bytes, nullptr);
+  return bytes > 0;
+}
+
 Properties Program::describeKernel(size_t kernel) const {
   const Api& api = context_->api;
   const KernelId id = kernels_.at(kernel).get();

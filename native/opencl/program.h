@@ -16,6 +16,8 @@ class Program {
 
   bool built() const { return built_; }
   std::string log() const;
+  // Whether it has program-scope variables, which keep their values from one launch to the next.
+  bool hasState() const;
 
   size_t kernelCount() const { return kernels_.size(); }
   Properties describeKernel(size_t kernel) const;

@@ -51,6 +51,8 @@ export interface OpenClKernelFacts {
 export interface OpenClBuild {
   program: Handle<'cl_program'> | null;
   log: string;
+  /** It has program-scope variables. */
+  hasState: boolean;
   kernels: OpenClKernelFacts[];
 }
 

@@ -56,9 +56,9 @@ export async function* examine(options: { unsafeNoSandbox?: boolean }): AsyncGen
   });
 
   if (gap('sandbox')) {
- yield failed('sandbox', gap('sandbox')!);
- return;
-}
+    yield failed('sandbox', gap('sandbox')!);
+    return;
+  }
   yield options.unsafeNoSandbox
     ? { name: 'sandbox', status: 'absent', detail: 'switched off by --unsafe-no-sandbox' }
     : { name: 'sandbox', status: 'ok', detail: `${toolchain.bubblewrap} ran a confined program` };

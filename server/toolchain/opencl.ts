@@ -31,7 +31,9 @@ function driversIn(vendors: string, loader: string | undefined): OpenClDriver[] 
     if (!library) return [];
     const folders = [vendors, ...[library, loader].map(installationOf)];
     const isPocl = library.includes('libpocl');
-    const headers = ['..', '../..'].map((up) => join(dirname(realpathSync(library)), up, 'share/pocl/include/opencl-c.h'));
+    const headers = ['..', '../..'].map((up) =>
+      join(dirname(realpathSync(library)), up, 'share/pocl/include/opencl-c.h'),
+    );
     const builtinsHeader = isPocl ? firstExisting(headers) : undefined;
     if (builtinsHeader) folders.push(dirname(dirname(builtinsHeader)));
     return [{ icd, library, loader, isPocl, builtinsHeader, folders }];

@@ -31,7 +31,8 @@ export class Form {
   }
 
   freshName(stem: string): string {
-    for (let count = 1; ; count++) if (!isDefined(this.launch, `${stem}${count}`)) return `${stem}${count}`;
+    for (let count = 1; ; count++)
+      if (!isDefined(this.launch, `${stem}${count}`)) return `${stem}${count}`;
   }
 
   /** What the latest run said about this field or a part of it. */

@@ -18,7 +18,7 @@
 <div class="commands">
   <Command.Root loop filter={matches} vimBindings={false} label="Search">
     <Command.Input class="input" placeholder="Type to search" />
-    <Command.List aria-label="Choices">
+    <Command.List aria-label="Choices" tabindex={0}>
       <Command.Viewport>
         <Command.Empty>Nothing matches.</Command.Empty>
         {#each groups.filter(([, commands]) => commands.length > 0) as [heading, commands] (heading)}

@@ -56,6 +56,7 @@ export class Workspace {
   readonly launch: Launch | RunFailure | undefined = $derived(readLaunch(this.launchText));
   /** The launch has yet to be checked against the source's signatures. */
   readonly needsFollowing = $derived(this.draft.change !== 'none' || this.launch === undefined);
+  readonly wasPastedOver = $derived(this.draft.change === 'replaced');
 
   constructor() {
     this.open(this.start ?? firstExample('opencl'));
@@ -102,7 +103,7 @@ export class Workspace {
   /** `replaced` means that a paste took the place of nearly all the text. */
   setText(name: string, text: string, replaced = false): void {
     const isMain = name === this.files[0]!.name;
-    const change = (replaced && isMain) || this.draft.change === 'replaced' ? 'replaced' : 'edited';
+    const change = replaced && isMain ? 'replaced' : this.afterEdit;
     this.update({
       files: this.files.map((file) => (file.name === name ? { name, text } : file)),
       change,
@@ -124,7 +125,7 @@ export class Workspace {
   }
 
   addFile(file: SourceFile): void {
-    this.update({ files: [...this.files, file], change: 'edited' });
+    this.update({ files: [...this.files, file], change: this.afterEdit });
     this.activeName = file.name;
   }
 
@@ -137,7 +138,7 @@ export class Workspace {
   }
 
   removeFile(name: string): void {
-    this.update({ files: this.files.filter((file) => file.name !== name), change: 'edited' });
+    this.update({ files: this.files.filter((file) => file.name !== name), change: this.afterEdit });
   }
 
   setFlags(flags: string): void {
@@ -193,6 +194,10 @@ export class Workspace {
     const draft = { ...this.draft, savedAt: Date.now() };
     this.saveFailed = !saveDraft({ key: this.key, draft });
     if (!this.saveFailed) this.storedAt = draft.savedAt;
+  }
+
+  private get afterEdit(): Draft['change'] {
+    return this.wasPastedOver ? 'replaced' : 'edited';
   }
 
   private update(change: Partial<Draft>): void {

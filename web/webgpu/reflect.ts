@@ -1,9 +1,7 @@
-import { ResourceType, WgslReflect, type VariableInfo } from 'wgsl_reflect';
+import { ResourceType, WgslReflect, type FunctionInfo, type VariableInfo } from 'wgsl_reflect';
 import type { Triple } from '../../core/device.ts';
-import { evaluate, launchScope } from '../../core/launch/scope.ts';
-import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { uniformScalar, type Kernel, type Parameter } from '../../core/signature.ts';
-import { codeOnly } from '../../core/source/scan.ts';
+import { UNKNOWN_SIZE, withLiteralAttributes } from './attributes.ts';
 import { openEndStride, valueTypeOf } from './types.ts';
 
 export interface Binding {
@@ -26,10 +24,11 @@ export interface Reflection {
 
 /** `source` has already compiled. A kernel's parameters are the bindings that it uses. */
 export function reflect(source: string, defines: Record<string, number>): Reflection {
-  const { entry, overrides } = new WgslReflect(source);
-  const entryPoints = entry.compute.map(({ name, resources }): EntryPoint => {
+  const { entry, overrides } = new WgslReflect(withLiteralAttributes(source, defines));
+  const entryPoints = entry.compute.map((kernel): EntryPoint => {
+    const { name, resources } = kernel;
     const used = resources.toSorted((a, b) => a.group - b.group || a.binding - b.binding);
-    const threads = workgroupSize(codeOnly(source), name, defines);
+    const threads = workgroupSize(kernel);
     return {
       signature: { name, parameters: used.map(parameterOf), ...(threads && { threads }) },
       bindings: used.map((each) => ({
@@ -76,33 +75,10 @@ function parameterOf(variable: VariableInfo): Parameter {
   };
 }
 
-/** Reflection gives only literal sizes, so consts and overrides are worked out as launch expressions. */
-function workgroupSize(
-  code: string,
-  kernel: string,
-  defines: Record<string, number>,
-): Triple | undefined {
-  const asExpression = (text: string): string =>
-    `trunc(${text.replace(/\b(0x[\da-f]+|\d+)[iu]\b/gi, '$1').replace(/\b[iu]32\s*\(/g, 'trunc(')})`;
-  const declarations = code.matchAll(/\b(const|override)\s+(\w+)[^=;]*(?:=([^;]+))?;/g);
-  const constants = [...declarations].map(([, kind, name = '', value = '']) => {
-    const isSet = kind === 'override' && Object.hasOwn(defines, name);
-    return [name, isSet ? defines[name]! : asExpression(value)] as const;
-  });
-  const head = code.split(new RegExp(`\\bfn\\s+${kernel}\\s*\\(`))[0]!;
-  const attribute = head.slice(head.lastIndexOf('@workgroup_size'));
-  const sizes = /\(([^@]*)\)/.exec(attribute)?.[1]?.split(/,(?![^(]*\))/) ?? [];
-  try {
-    const scope = launchScope(
-      { constants: Object.fromEntries(constants), steps: [] },
-      DEFAULT_LIMITS,
-      () => undefined,
-    );
-    return [0, 1, 2].map((axis) =>
-      evaluate(asExpression(sizes[axis]?.trim() || '1'), '', scope),
-    ) as Triple;
-  } catch {
-    // The launch then has to give the size.
-    return undefined;
-  }
+/** Undefined where it is not known; the launch then has to give it. */
+function workgroupSize({ attributes }: FunctionInfo): Triple | undefined {
+  const sizes = [attributes?.find(({ name }) => name === 'workgroup_size')?.value]
+    .flat()
+    .map(Number);
+  return sizes[0] === UNKNOWN_SIZE ? undefined : [sizes[0]!, sizes[1] ?? 1, sizes[2] ?? 1];
 }

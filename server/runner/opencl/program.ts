@@ -22,6 +22,8 @@ export interface OpenClProgram extends Program {
   handle: Handle<'cl_program'>;
   /** Kernel names in the binding's order. */
   order: string[];
+  /** A run would leave its variables changed, so it is not used twice. */
+  hasState: boolean;
 }
 
 /** Builds programs for one device, and keeps the latest so that only an edit compiles again. */
@@ -40,7 +42,7 @@ export class ProgramBuilder {
     const digest = createHash('sha256')
       .update(JSON.stringify([files, options]))
       .digest('hex');
-    if (this.latest?.digest === digest) return this.latest.program;
+    if (this.latest?.digest === digest && !this.latest.program.hasState) return this.latest.program;
 
     rmSync(FOLDER, { recursive: true, force: true });
     for (const { name, text } of files) {
@@ -50,7 +52,7 @@ export class ProgramBuilder {
     // Included files keep their names in the log. The digest is for drivers that cache by this text.
     const includes = rootSources(files).map(({ name }) => `#include "${join(FOLDER, name)}"\n`);
     const source = `// ${digest}\n${includes.join('')}`;
-    const { program: handle, log, kernels } = this.compile(source, options, files);
+    const { program: handle, log, kernels, hasState } = this.compile(source, options, files);
     const diagnostics = parseCompilerLog(log, files, FOLDER);
     if (!handle) throw new RunFailure('compile-error', withAnError(diagnostics, log));
 
@@ -62,7 +64,10 @@ export class ProgramBuilder {
     );
     if (this.latest) this.native.release(this.latest.program.handle);
     const order = kernels.map((kernel) => kernel.name);
-    this.latest = { digest, program: { handle, order, diagnostics, kernels: signatures } };
+    this.latest = {
+      digest,
+      program: { handle, order, hasState, diagnostics, kernels: signatures },
+    };
     return this.latest.program;
   }
 
@@ -71,7 +76,10 @@ export class ProgramBuilder {
     const builtins = this.header?.for([...files.map((file) => file.text), ...options]);
     if (builtins) {
       writeFileSync(BUILTINS, builtins);
-      const quick = this.callDriver(`#include "${BUILTINS}"\n${source}`, [SKIP_FULL_HEADER, ...options]);
+      const quick = this.callDriver(`#include "${BUILTINS}"\n${source}`, [
+        SKIP_FULL_HEADER,
+        ...options,
+      ]);
       if (quick.program) return quick;
     }
     return this.callDriver(source, options);
@@ -80,9 +88,10 @@ export class ProgramBuilder {
   /** The log has every message, so what the compiler prints besides ("1 error generated") is dropped. */
   private callDriver(source: string, options: string[]): OpenClBuild {
     const all = ['-cl-kernel-arg-info', `-I${FOLDER}`, ...options].join(' ');
-    return new Mute(this.native, CHANNEL.stderr).during(() =>
+    const build = new Mute(this.native, CHANNEL.stderr).during(() =>
       this.native.opencl.build(this.context, source, all),
     );
+    return withOwnNames(build);
   }
 
   private runProbe({ program, kernels }: OpenClBuild, count: number): Uint32Array | undefined {
@@ -97,4 +106,19 @@ export class ProgramBuilder {
     for (const handle of [buffer, program]) this.native.release(handle);
     return answers;
   }
+}
+
+/** PoCL renames its built-ins with macros, which also catch a kernel called rotate or an int called step. */
+function withOwnNames(build: OpenClBuild): OpenClBuild {
+  const restore = (text: string): string => text.replace(/\b_cl_(?=\w)/g, '');
+  const kernels = build.kernels.map((kernel) => ({
+    ...kernel,
+    name: restore(kernel.name),
+    parameters: kernel.parameters.map((each) => ({
+      ...each,
+      name: restore(each.name),
+      typeName: restore(each.typeName),
+    })),
+  }));
+  return { ...build, kernels, log: restore(build.log) };
 }

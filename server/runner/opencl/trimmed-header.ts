@@ -19,7 +19,10 @@ export class TrimmedHeader {
       .replaceAll('\\\n', ' ')
       .replace(/^#ifndef _OPENCL_H_$/m, '#pragma clang system_header\n#if 1')
       .replace(/^#define _OPENCL_H_$/m, '')
-      .replace(/^#include "(.*)"/gm, (_, name: string) => `#include "${join(dirname(path), name)}"`);
+      .replace(
+        /^#include "(.*)"/gm,
+        (_, name: string) => `#include "${join(dirname(path), name)}"`,
+      );
     this.lines = text
       .split('\n')
       .filter((line) => line.trim() !== '')

@@ -1,0 +1,167 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expect, test } from 'vitest';
+import { Workbench } from './testing/browser.ts';
+import { textOf, usePages, valueOf } from './testing/page.ts';
+
+const open = usePages();
+const SCALE = `kernel void scale(global const float *in, global float *out, int n) {
+  int i = get_global_id(0);
+  if (i < n) out[i] = 2 * in[i];
+}`;
+
+async function typeAt(bench, text, typed) {
+  await bench.code.locator('.monaco-editor').click();
+  await bench.page.keyboard.press('Control+Home');
+  for (let column = 0; column < SCALE.indexOf(text); column++)
+    await bench.page.keyboard.press('ArrowRight');
+  await bench.page.keyboard.insertText(typed);
+}
+
+test('the form follows the signature without losing what was typed', async () => {
+  const bench = await open();
+  await bench.pasteCode(SCALE);
+  await bench.field('Fill of in').fill('100 + i');
+  await bench.field('Expected values of out').fill('2 * in[i]');
+
+  await typeAt(bench, 'int n', 'float bias, ');
+  await bench.field('Value of bias').fill('0.125');
+  await bench.pasteCode(SCALE);
+  await bench.field('Value of bias').waitFor({ state: 'detached' });
+  await typeAt(bench, 'int n', 'float bias, ');
+  await valueOf(bench.field('Value of bias')).toBe('0.125');
+
+  expect(await bench.run()).toBe('ok');
+  await textOf(bench.result).toMatch(/out is as expected.* 0 100 200 1 101 202/);
+  await bench.button('JSON').click();
+  await textOf(bench.launch).toContain('"fill": "100 + i"');
+});
+
+test('a renamed buffer stays bound, and a name that is taken is refused', async () => {
+  const bench = await open();
+  await bench.field('Name of buffer x').fill('input');
+  await bench.page.keyboard.press('Control+Enter');
+  expect(await bench.outcome()).toBe('ok');
+  await valueOf(bench.field('Expected values of out')).toBe('a * input[i] + y[i]');
+  await bench.field('Name of buffer y').fill('out');
+  await bench.page.keyboard.press('Enter');
+  await valueOf(bench.field('Name of buffer y')).toBe('y');
+});
+
+test('work survives a reload, a broken launch included, and two tabs do not overwrite each other', async () => {
+  const bench = await open();
+  await bench.pasteCode(SCALE);
+  await bench.pasteLaunch('{ "steps": [');
+  await bench.page.reload();
+  expect(await bench.codeText()).toBe(SCALE);
+  await textOf(bench.launch).toMatch(/"steps": \[.*not valid JSON/);
+  expect(await bench.run()).toBe('launch-error');
+
+  const other = await new Workbench(await bench.page.context().newPage()).open(bench.page.url());
+  await other.pasteCode('// second tab');
+  await other.page.reload();
+  await bench.page.bringToFront();
+  await bench.pasteCode('// first tab');
+  await bench.page.reload();
+  expect(await bench.codeText()).toBe('// first tab');
+  await other.page.reload();
+  expect(await other.codeText()).toBe('// second tab');
+});
+
+test('a stored draft of version 1 opens whole', async () => {
+  const draft = readFileSync(new URL('fixtures/draft-v1.json', import.meta.url), 'utf8');
+  const store = (page) =>
+    page.addInitScript(`localStorage.setItem('lanewise.draft.old', ${JSON.stringify(draft)})`);
+  const bench = await open({ before: store });
+  expect(await bench.run()).toBe('ok');
+  await textOf(bench.result).toMatch(/out is as expected.* 0 42/);
+});
+
+test('opening an example keeps the draft', async () => {
+  const bench = await open();
+  await bench.pasteCode(SCALE);
+  await bench.field('Fill of in').waitFor();
+  await bench.openExample('WGSL Running totals');
+  await textOf(bench.code).toContain('scan.wgsl');
+  await bench.openExample('drafts scale');
+  expect(await bench.codeText()).toBe(SCALE);
+});
+
+test('a header is added as a file, and a bad name is refused', async () => {
+  const bench = await open();
+  await bench.pasteCode(`#include "two.h"\n${SCALE.replace('2 *', 'TWO *')}`);
+  await bench.button('Add a file').click();
+  await bench.field('File name').fill('../two.h');
+  await textOf(bench.page.getByRole('dialog')).toContain('through ".."');
+  await bench.field('File name').fill('two.h');
+  await bench.page.keyboard.press('Enter');
+  await bench.pasteCode('#define TWO 2');
+  expect(await bench.run()).toBe('ok');
+});
+
+test('files from the disk open in any encoding', async () => {
+  const bench = await open();
+  const chooser = bench.page.waitForEvent('filechooser');
+  await bench.openExample('from this computer');
+  const buffer = Buffer.from(`\uFEFF// größer\r\n${SCALE}`, 'utf16le');
+  await (await chooser).setFiles({ name: 'mine.cl', mimeType: 'text/plain', buffer });
+  await textOf(bench.code).toContain('mine.cl');
+  expect(await bench.codeText()).toBe(`// größer\n${SCALE}`);
+});
+
+test('characters from slides get markers and a one-click fix', async () => {
+  const bench = await open();
+  await bench.pasteCode('kernel void k() {\n\u00a0 printf(“%d”, 3 – 1); // “kept”\n}');
+  await expect.poll(() => bench.code.locator('.squiggly-error').count()).toBeGreaterThanOrEqual(4);
+  await bench.button('Fix pasted characters').click();
+  expect(await bench.codeText()).toBe('kernel void k() {\n  printf("%d", 3 - 1); // “kept”\n}');
+  expect(await bench.run()).toBe('ok');
+});
+
+test.each([
+  ['__global__ ', '__syncthr', '__syncthreads', 'Waits for every thread'],
+  ['__kernel ', 'get_global_i', 'get_global_id', 'position in the whole grid'],
+  ['@compute ', 'workgroupBarr', 'workgroupBarrier', 'Waits for the whole workgroup'],
+])('after %s, built-ins complete and explain themselves', async (marker, start, name, about) => {
+  const bench = await open();
+  await bench.pasteCode(marker);
+  await bench.page.keyboard.type(start, { delay: 30 });
+  await textOf(bench.page.locator('.suggest-widget .focused')).toContain(name);
+  await bench.page.keyboard.press('Tab');
+  await bench.code.locator('.view-line').getByText(name).hover();
+  await textOf(bench.page.locator('.monaco-hover:not(.hidden)')).toContain(about);
+});
+
+test('the command list reaches the device panel', async () => {
+  const bench = await open();
+  await bench.page.keyboard.press('Control+K');
+  await bench.page.getByRole('combobox', { name: 'Search' }).fill('show devices');
+  await bench.page.keyboard.press('Enter');
+  await textOf(bench.page.getByRole('dialog')).toMatch(
+    /Driver .*Memory \d.*Double precision yes.*webgpu This browser/,
+  );
+});
+
+test.each([
+  ['light', { colorScheme: 'light' }],
+  ['dark', { colorScheme: 'dark' }],
+  ['phone', { viewport: { width: 360, height: 740 } }],
+])('the %s layout fits, and passes axe', async (_, options) => {
+  const bench = await open(options);
+  await bench.page.evaluate(
+    readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'),
+  );
+  const audit = async () => {
+    const { violations } = await bench.page.evaluate('axe.run()');
+    expect(
+      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    ).toEqual([]);
+    expect(await bench.page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBe(0);
+  };
+  await audit();
+  await bench.pasteCode((await bench.codeText()).replace('+ y[i]', '- y[i]'));
+  expect(await bench.run()).toBe('mismatch');
+  await audit();
+  await bench.button('Commands').click();
+  await audit();
+});

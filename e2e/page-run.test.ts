@@ -1,0 +1,137 @@
+import { expect, test } from 'vitest';
+import { casesIn } from './testing/files.ts';
+import { textOf, usePages } from './testing/page.ts';
+import { startServer } from './testing/server.ts';
+
+const open = usePages();
+const ENDLESS = 'kernel void spin(global int *out) { for (;;) atomic_inc(out); }';
+
+async function openOnOpenCl(options?) {
+  const bench = await open(options);
+  await bench.openExample('OpenCL Scale and add');
+  return bench;
+}
+
+test('it opens on an example that Ctrl+Enter runs', async () => {
+  const bench = await open();
+  await bench.code.locator('.monaco-editor').click();
+  await bench.page.keyboard.press('Control+Enter');
+  expect(await bench.outcome()).toBe('ok');
+  await textOf(bench.result).toMatch(
+    /out is as expected.*thread 2 wrote 4\.5.*compile.*upload.*kernel.*download/,
+  );
+  expect(await bench.codeText()).toMatch(/\n}\n$/);
+});
+
+test('each OpenCL case gives its expected result', async () => {
+  const bench = await open();
+  for (const { name, text, launch } of casesIn('e2e/cases', '.cl')) {
+    await bench.pasteCode(text);
+    if (launch) await bench.pasteLaunch(launch);
+    expect(await bench.run(), name).toBe('ok');
+    expect(await bench.page.locator('[data-outcome]').getAttribute('data-device')).toMatch(
+      /^opencl/,
+    );
+    await textOf(bench.result).toMatch(
+      launch ? /is as expected/ : /in f32 out f32 0 0 0 1 1 2 2 2 4/,
+    );
+  }
+});
+
+test.each([
+  ['OpenCL', 'kernel void k(global int *a) {\n  a[0] = nope;\n}', 'saxpy.cl:2:10'],
+  ['CUDA', '__global__ void k(int *a) {\n  a[0] = nope;\n}', 'saxpy.cu:2:10'],
+  ['WGSL', '@compute @workgroup_size(1)\nfn k() { let é = nope; }', 'saxpy.wgsl:2:18'],
+])('%s errors are underlined where they are, and lead there', async (_, text, place) => {
+  const bench = await open();
+  await bench.pasteCode(text);
+  expect(await bench.run()).toBe('compile-error');
+  await bench.button(place).click();
+  const [squiggle, cursor] = ['.squiggly-error', '.cursor'].map((name) => bench.code.locator(name));
+  await expect
+    .poll(async () => Math.abs((await squiggle.boundingBox()).x - (await cursor.boundingBox()).x))
+    .toBeLessThan(3);
+  await bench.page.keyboard.type('!');
+  expect(await bench.codeText()).toContain('= !nope');
+});
+
+test('a wrong result shows its pattern and leads to the element', async () => {
+  const bench = await openOnOpenCl();
+  await bench.field('Value of n').fill('3000080');
+  await bench.field('Groups').fill('3000000 / 64');
+  await bench.field('Threads').fill('64');
+  expect(await bench.run()).toBe('mismatch');
+  await textOf(bench.result).toContain('The last 80 elements were never written');
+  await bench.button('out[3000000]').click();
+  await textOf(bench.result.getByRole('table', { name: /Values/ })).toContain(
+    '2999999 2999999 0.5 5999998.5 3000000 3000000 0.5 0 ',
+  );
+  expect(await bench.result.getByRole('row').count()).toBeLessThan(50);
+});
+
+test('a launch error leads to its field', async () => {
+  const bench = await openOnOpenCl();
+  await bench.field('Threads').fill('99999');
+  expect(await bench.run()).toBe('launch-error');
+  expect(await bench.field('Threads').getAttribute('aria-invalid')).toBe('true');
+  await bench.button('steps[0].threads').click();
+  await expect.poll(() => bench.page.evaluate('document.activeElement.ariaLabel')).toBe('Threads');
+});
+
+test('repeated timing gives a median and a spread', async () => {
+  const bench = await openOnOpenCl();
+  await bench.page.keyboard.press('Control+Shift+Enter');
+  await textOf(bench.result).toMatch(/Median .* over 20 runs, after 2 warm-ups\. Half took/);
+});
+
+test('what a kernel prints stays text', async () => {
+  const bench = await open();
+  await bench.pasteCode(
+    'kernel void k() { if (get_global_id(0) == 0) printf("<img src=x onerror=alert(1)>\\n"); }',
+  );
+  expect(await bench.run()).toBe('ok');
+  await textOf(bench.result).toContain('<img src=x onerror=alert(1)>');
+});
+
+test('Stop ends an endless loop, and the next run works', async () => {
+  const bench = await open();
+  await bench.pasteCode(ENDLESS);
+  await bench.button('Run').click();
+  await textOf(bench.result).toContain('Running…');
+  await bench.button('Stop').click();
+  expect(await bench.outcome()).toBe('cancelled');
+  await bench.pasteCode(ENDLESS.replace('for (;;)', ''));
+  expect(await bench.run()).toBe('ok');
+});
+
+test('a run that loses its server says so, and the page reconnects', async ({ onTestFinished }) => {
+  let server = await startServer();
+  onTestFinished(() => server.stop());
+  const bench = await open({ url: server.url });
+  await bench.pasteCode(ENDLESS);
+  await bench.button('Run').click();
+  await textOf(bench.result).toContain('Running…');
+  await server.stop('SIGKILL');
+  expect(await bench.outcome()).toBe('host-error');
+  await textOf(bench.page.getByLabel('Notices')).toContain('Reconnecting');
+
+  server = await startServer(['--port', String(server.port)]);
+  await textOf(bench.page.getByLabel('Notices')).toBe('');
+  await bench.pasteCode(ENDLESS.replace('for (;;)', ''));
+  expect(await bench.run()).toBe('ok');
+});
+
+test('a token is asked for, or taken from the address and then hidden', async ({
+  onTestFinished,
+}) => {
+  const server = await startServer(['--token', 'open sesame']);
+  onTestFinished(() => server.stop());
+  const stranger = await open({ url: server.url });
+  await stranger.field('Access token').fill('open sesame');
+  await stranger.button('Connect').click();
+  expect(await stranger.run()).toBe('ok');
+
+  const invited = await open({ url: server.printedUrl });
+  expect(await invited.run()).toBe('ok');
+  expect(invited.page.url()).toBe(`${server.url}/`);
+});
