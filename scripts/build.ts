@@ -9,7 +9,7 @@ const CLI_DIR = join(DIST, 'cli');
 const SHARED_SOURCES = ['core', 'ptx', 'package.json', 'package-lock.json', 'scripts/build.ts'];
 
 /** Bundles start quickly, and a runner's sandbox needs no view of node_modules. */
-const FOR_NODE: BuildOptions = {
+export const FOR_NODE: BuildOptions = {
   absWorkingDir: ROOT,
   bundle: true,
   platform: 'node',

@@ -191,6 +191,6 @@ class Follower {
     };
     if (launch.buffers) launch.buffers = sift(launch.buffers, shelf.buffers);
     for (const name of namesIn(Object.values(launch.buffers ?? {}))) inUse.add(name);
-    if (launch.constants) launch.constants = sift(launch.constants, shelf.constants);
+    if (launch.constants && wasInUse) launch.constants = sift(launch.constants, shelf.constants);
   }
 }

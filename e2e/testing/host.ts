@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { resultOf, RunRecord } from '../../core/result.ts';
+import { resultOf } from '../../core/result.ts';
 import { Host } from '../../server/jobs/host.ts';
 
 export function source(name, text, launch?, rest = {}) {
@@ -18,18 +18,6 @@ export function useHost(options = () => ({}), defaults = {}) {
     host = await Host.open({ limits: DEFAULT_LIMITS, ...options() });
   });
   afterAll(() => host.close());
-  const run = async (request, session = 'test') => {
-    const record = new RunRecord();
-    await host.run(
-      { ...defaults, ...request },
-      {
-        requester: { address: 'test', session },
-        signal: new AbortController().signal,
-        sink: (event) => record.add(event),
-        lasting: true,
-      },
-    );
-    return resultOf(record);
-  };
+  const run = async (request) => resultOf(await host.record({ ...defaults, ...request }));
   return Object.assign(run, { describe: () => host.describe() });
 }

@@ -4,6 +4,7 @@ import { prepareJob, type Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import type { HostDescription } from '../../core/protocol.ts';
+import { RunRecord } from '../../core/result.ts';
 import { messageOf } from '../../core/wording.ts';
 import { CudaCompiler } from '../compilers/cuda.ts';
 import { openBubblewrap, SandboxUnavailable } from '../sandbox/bubblewrap.ts';
@@ -124,6 +125,18 @@ export class Host {
     } finally {
       context.signal.removeEventListener('abort', stop);
     }
+  }
+
+  /** For the host's own owner, whose runs may share a runner. */
+  async record(request: RunRequest): Promise<RunRecord> {
+    const record = new RunRecord();
+    await this.run(request, {
+      requester: { address: 'local', session: 'owner' },
+      signal: new AbortController().signal,
+      sink: (event) => record.add(event),
+      lasting: true,
+    });
+    return record;
   }
 
   endSession(session: string): void {

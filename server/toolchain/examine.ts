@@ -5,7 +5,6 @@ import type { DeviceInfo } from '../../core/device.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import type { Gap } from '../../core/protocol.ts';
-import { RunRecord } from '../../core/result.ts';
 import { formatDuration, messageOf } from '../../core/wording.ts';
 import { Host } from '../jobs/host.ts';
 import { ADDON, WEB_DIR } from '../paths.ts';
@@ -103,12 +102,7 @@ async function attempt(
   request: RunRequest,
   { name, detail, fix }: Required<Omit<Finding, 'status'>>,
 ): Promise<Finding> {
-  const record = new RunRecord();
-  await host.run(request, {
-    requester: { address: 'local', session: 'doctor' },
-    signal: new AbortController().signal,
-    sink: (event) => record.add(event),
-  });
+  const record = await host.record(request);
   if (record.outcome === 'ok') {
     return { name, status: 'ok', detail: `${detail} in ${formatDuration(record.timings.totalMs)}` };
   }

@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import type { DeviceInfo } from '../../core/device.ts';
+import type { RunRequest } from '../../core/playground.ts';
+import type { RunResult } from '../../core/result.ts';
+import { casesAndExamples } from '../testing/files.ts';
+
+/** What must hold on real hardware. It needs no test runner, so that a small bundle can carry it. */
+export interface Check {
+  name: string;
+  request: RunRequest;
+  verify(result: RunResult): void;
+}
+
+function passes({ outcome, diagnostics }: RunResult): void {
+  assert.deepEqual(
+    { outcome, errors: diagnostics.filter(({ severity }) => severity === 'error') },
+    { outcome: 'ok', errors: [] },
+  );
+}
+
+function cuda(text: string, launch: object = {}, step: object = {}): RunRequest {
+  const buffers = { out: { type: 'i32', shape: [4] } };
+  const steps = [{ kernel: 'k', groups: [1], threads: [1], ...step }];
+  return { files: [{ name: 'k.cu', text }], launch: { buffers, steps, ...launch } };
+}
+
+function ends(name: string, outcome: string, request: RunRequest): Check {
+  return { name, request, verify: (result) => assert.equal(result.outcome, outcome) };
+}
+
+const CUDA_CHECKS: Check[] = [
+  {
+    name: 'printf',
+    request: cuda('__global__ void k(int *out) { printf("%d %s %.2f\\n", 7, "up", 0.5); }'),
+    verify: ({ stdout }) => assert.equal(stdout, '7 up 0.50\n'),
+  },
+  ends('a wild pointer', 'fault', cuda('__global__ void k(int *out) { out[1L << 40] = 1; }')),
+  ends(
+    'an assert',
+    'fault',
+    cuda('#include <assert.h>\n__global__ void k(int *out) { assert(out[0]); }'),
+  ),
+  ends('an endless loop', 'timeout', {
+    ...cuda('__global__ void k(int *out) { for (;;) atomicAdd(out, 1); }'),
+    timeout: 2,
+  }),
+  ends(
+    'too many threads',
+    'launch-error',
+    cuda('__global__ void k(int *out) {}', {}, { threads: [1025] }),
+  ),
+  {
+    name: 'a template with a struct, a symbol and 60 kB of dynamic shared memory',
+    request: cuda(
+      `__constant__ int table[4];
+      struct View { char tag; int *data; };
+      template <int N> __global__ void k(View view) {
+        extern __shared__ int room[];
+        room[14999 - threadIdx.x] = N * table[threadIdx.x] + view.tag;
+        __syncthreads();
+        view.data[threadIdx.x] = room[14996 + threadIdx.x];
+      }`,
+      {
+        buffers: {
+          from: { type: 'i32', fill: [1, 2, 3, 4] },
+          out: { type: 'i32', expect: [45, 35, 25, 15] },
+        },
+        symbols: { table: 'from' },
+      },
+      {
+        kernel: 'k<10>',
+        threads: [4],
+        sharedBytes: 60_000,
+        args: { view: { tag: 5, data: 'out' } },
+      },
+    ),
+    verify: passes,
+  },
+];
+
+export function checksFor({ kind }: Pick<DeviceInfo, 'kind'>): Check[] {
+  const cases = casesAndExamples(kind === 'opencl' ? '.cl' : '.cu').map(
+    ({ name, text, launch }) => ({
+      name,
+      request: { files: [{ name, text }], launch },
+      verify: passes,
+    }),
+  );
+  // The cases come last, to show that the device still works after the faults.
+  return [...(kind === 'opencl' ? [] : CUDA_CHECKS), ...cases];
+}
