@@ -23,6 +23,10 @@ export interface SavedDraft {
   draft: Draft;
 }
 
+export function newDraft(files: Draft['files'], launch: string): Draft {
+  return { version: 1, savedAt: 0, files, launch, flags: '', change: 'none', shelf: emptyShelf() };
+}
+
 export function newDraftKey(): string {
   return `draft.${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`;
 }

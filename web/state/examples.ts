@@ -1,6 +1,5 @@
-import { emptyShelf } from '../../core/launch/follow.ts';
 import { languageOfFile, type Language } from '../../core/source/language.ts';
-import type { Draft } from './drafts.ts';
+import { newDraft, type Draft } from './drafts.ts';
 
 export interface Example {
   key: string;
@@ -27,15 +26,7 @@ export const EXAMPLES: Example[] = Object.entries(TEXTS)
     const [, title = name, about = ''] = /^\/\/ (.*?): (.*)\./.exec(text) ?? [];
     const launch = TEXTS[path.replace(/\.\w+$/, '.launch.json')] ?? '';
     const files = [{ name, text }];
-    const draft: Draft = {
-      version: 1,
-      savedAt: 0,
-      files,
-      launch,
-      flags: '',
-      change: 'none',
-      shelf: emptyShelf(),
-    };
+    const draft = newDraft(files, launch);
     return [{ key: `example.${name}`, title, about, language, draft }];
   })
   .sort((a, b) => rank(a) - rank(b));

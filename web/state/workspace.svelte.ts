@@ -1,5 +1,5 @@
 import { RunFailure } from '../../core/diagnostics.ts';
-import { emptyShelf, followEdit } from '../../core/launch/follow.ts';
+import { followEdit } from '../../core/launch/follow.ts';
 import { parseLaunch, type Launch } from '../../core/launch/schema.ts';
 import { formatLaunch, parseLaunchText } from '../../core/launch/text.ts';
 import { clashingName, fileNameProblem, type Playground } from '../../core/playground.ts';
@@ -13,6 +13,7 @@ import {
 } from '../../core/source/language.ts';
 import {
   loadDraft,
+  newDraft,
   newDraftKey,
   openInTab,
   rememberForTab,
@@ -87,15 +88,7 @@ export class Workspace {
   }
 
   openNew(files: SourceFile[], launch = ''): void {
-    const draft: Draft = {
-      version: 1,
-      savedAt: 0,
-      files,
-      launch,
-      flags: '',
-      change: 'none',
-      shelf: emptyShelf(),
-    };
+    const draft = newDraft(files, launch);
     this.open({ key: newDraftKey(), draft });
     this.update({});
   }
