@@ -7,6 +7,8 @@ const path = (relative: string): string => fileURLToPath(new URL(relative, impor
 export default defineConfig({
   root: path('web'),
   plugins: [svelte({ configFile: false })],
+  // Vite does not look inside workers, and would reload the page on finding this.
+  optimizeDeps: { include: ['wgsl_reflect', '@petamoriken/float16', 'jsep'] },
   worker: { format: 'es' },
   build: {
     outDir: path('dist/web'),

@@ -6,7 +6,12 @@ export function deviceFacts(device: DeviceInfo): [label: string, text: string][]
   const { limits, memoryBytes } = device;
   const extent = (sizes: number[]): string => sizes.map(formatCount).join(' × ');
   return [
-    ['Type', { gpu: 'GPU', cpu: 'CPU', other: 'accelerator' }[device.processor]],
+    [
+      'Type',
+      device.simulated
+        ? 'simulated'
+        : { gpu: 'GPU', cpu: 'CPU', other: 'accelerator' }[device.processor],
+    ],
     ['Vendor', device.vendor],
     ['Driver', device.driver],
     ['Memory', memoryBytes === null ? 'not reported' : formatBytes(memoryBytes)],

@@ -39,6 +39,7 @@ export type DeviceKind = DeviceInfo['kind'];
 export const LANGUAGE_OF_DEVICE: Partial<Record<DeviceKind, Language>> = {
   opencl: 'opencl',
   cuda: 'cuda',
+  sim: 'cuda',
   webgpu: 'wgsl',
 };
 
@@ -54,11 +55,6 @@ export interface Build {
 export interface Program {
   kernels: Kernel[];
   diagnostics: Diagnostic[];
-}
-
-/** A compile failure is a `RunFailure` that carries the compiler's diagnostics. */
-export interface Compiler {
-  load(build: Build): Promise<Program>;
 }
 
 export type Argument =
@@ -85,8 +81,10 @@ export interface KernelCall extends Geometry {
 }
 
 /** Something that runs kernels. Buffers are known by name, so a fault can say whose they are. */
-export interface Device extends Compiler {
+export interface Device {
   readonly info: DeviceInfo;
+  /** A compile failure is a `RunFailure` that carries the compiler's diagnostics. */
+  load(build: Build): Promise<Program>;
   allocate(buffer: string, bytes: number): Promise<void>;
   write(buffer: string, bytes: Uint8Array): Promise<void>;
   /** Sets a `__constant__` or `__device__` variable; absent where the language has none. */

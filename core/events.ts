@@ -32,6 +32,15 @@ const measurementSchema = z.object({
 });
 export type Measurement = z.infer<typeof measurementSchema>;
 
+const ptxCodeSchema = z.object({
+  /** The build to run, and the one that has the signatures. */
+  ptx: z.string(),
+  debugPtx: z.string(),
+  /** The symbol of each template instance. */
+  instances: z.record(z.string(), z.string()),
+});
+export type PtxCode = z.infer<typeof ptxCodeSchema>;
+
 const phaseSchema = z.enum(['compile', 'upload', 'run', 'download', 'measure']);
 export type Phase = z.infer<typeof phaseSchema>;
 
@@ -43,6 +52,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('phase'), phase: phaseSchema }),
   z.object({ type: z.literal('diagnostic'), diagnostic: diagnosticSchema }),
   z.object({ type: z.literal('compiled'), kernels: z.array(kernelSchema) }),
+  z.object({ type: z.literal('ptx'), code: ptxCodeSchema }),
+  /** How much of a long simulated launch is done. */
+  z.object({ type: z.literal('progress'), share: z.number().min(0).max(1) }),
   z.object({ type: z.literal('inferred'), launch: launchSchema }),
   z.object({ type: z.literal('output'), stream: z.enum(['stdout', 'stderr']), text: z.string() }),
   /** A step's totals so far; a later event for the same path replaces it. */

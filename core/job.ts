@@ -19,13 +19,13 @@ export interface Job {
   limits: Limits;
 }
 
-const KERNELS_ONLY = 'This version runs kernels in .cu, .cl and .wgsl files.';
+const KERNELS_ONLY = 'This version runs kernels in .cu, .ptx, .cl and .wgsl files.';
 
 /** Throws a `RunFailure` for anything that cannot run. */
 export function prepareJob(request: RunRequest, limits: Limits): Job {
   if (request.check || request.profile) {
-    const message = `${request.check ? 'Check' : 'Profile'} needs the simulator, which this version does not have.`;
-    throw failure('unsupported', 'no-simulator', message);
+    const message = `This version does not have ${request.check ? 'Check' : 'Profile'}.`;
+    throw failure('unsupported', 'no-analysis', message);
   }
   const launch = request.launch == null ? undefined : parseLaunch(request.launch);
   if (launch) refuseDataFiles(launch);

@@ -71,6 +71,12 @@ export const playgroundSchema = z.object({
 });
 export type Playground = z.infer<typeof playgroundSchema>;
 
+/** What a launch adds to the source when it is compiled. */
+export const buildOptionsSchema = z.object({
+  defines: z.record(z.string().regex(/^[\p{L}_][\p{L}\p{N}_]*$/u), z.number()),
+  kernelNames: z.array(z.string().max(500)).max(1000),
+});
+
 export const MAX_REPEATS = 1000;
 
 export const runRequestSchema = playgroundSchema.extend({
@@ -79,6 +85,8 @@ export const runRequestSchema = playgroundSchema.extend({
   profile: z.boolean().optional(),
   /** Stop after compiling, with the kernels' signatures. */
   compileOnly: z.boolean().optional(),
+  /** Only compile CUDA, and answer with its PTX, for a simulator elsewhere. */
+  emitPtx: buildOptionsSchema.optional(),
   /** Time this many further runs after a warm-up. */
   repeat: z.int().min(1).max(MAX_REPEATS).optional(),
   /** Send at most this many values of each buffer. */

@@ -1,6 +1,6 @@
 import type { DeviceInfo } from './device.ts';
 import type { Diagnostic, Outcome } from './diagnostics.ts';
-import type { Measurement, Phase, RunEvent, StepTiming } from './events.ts';
+import type { Measurement, Phase, PtxCode, RunEvent, StepTiming } from './events.ts';
 import type { ExpectationReport } from './launch/expect.ts';
 import type { Launch } from './launch/schema.ts';
 import { elementCount, toJsonValue, viewAs, type ScalarType } from './scalar.ts';
@@ -35,6 +35,8 @@ export class RunRecord {
   diagnostics: Diagnostic[] = [];
   kernels: Kernel[] | undefined;
   inferredLaunch: Launch | undefined;
+  code: PtxCode | undefined;
+  progress: number | undefined;
   /** Only buffers that have arrived in full. */
   buffers: BufferContents[] = [];
   expectations: ExpectationReport[] = [];
@@ -65,6 +67,13 @@ export class RunRecord {
       case 'compiled':
         this.kernels = event.kernels;
         break;
+      case 'ptx':
+        this.queuePosition = undefined;
+        this.code = event.code;
+        break;
+      case 'progress':
+        this.progress = event.share;
+        break;
       case 'inferred':
         this.inferredLaunch = event.launch;
         break;
@@ -72,6 +81,7 @@ export class RunRecord {
         this[event.stream] += event.text;
         break;
       case 'step':
+        this.progress = undefined;
         this.stepsByPath.set(event.step.path, event.step);
         break;
       case 'timing':
@@ -132,6 +142,7 @@ export interface RunResult {
   kernels: Kernel[] | undefined;
   inferredLaunch: Launch | undefined;
   measurement: Measurement | undefined;
+  code: PtxCode | undefined;
 }
 
 function jsonBuffer({ type, shape, bytes }: BufferContents): JsonBuffer {
@@ -175,5 +186,6 @@ function summaryOf(record: RunRecord): Omit<RunResult, 'buffers'> {
     kernels: record.kernels,
     inferredLaunch: record.inferredLaunch,
     measurement: record.measurement,
+    code: record.code,
   };
 }

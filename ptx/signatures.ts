@@ -1,6 +1,6 @@
 import type { Triple } from '../core/device.ts';
-import { elementCount } from '../core/scalar.ts';
-import type { Kernel, Parameter } from '../core/signature.ts';
+import { elementCount, SCALAR_TYPES } from '../core/scalar.ts';
+import { scalarValueType, type Kernel, type Parameter } from '../core/signature.ts';
 import { TAG } from './debug/constants.ts';
 import { readDebugEntries, type DebugEntry } from './debug/entries.ts';
 import { TypeReader } from './debug/types.ts';
@@ -9,9 +9,10 @@ import {
   flatten,
   variableBytes,
   type Module,
-  type Operand,
+  type Variable,
   type PtxFunction,
 } from './parse/syntax.ts';
+import { namesIn } from './program/call-graph.ts';
 
 export interface CompiledKernel {
   /** The kernel's name in the PTX and the cubin. */
@@ -54,7 +55,8 @@ function readParameters(
   subprogram: DebugEntry | undefined,
   types: TypeReader,
 ): Parameter[] {
-  const described = subprogram?.children.filter((child) => child.tag === TAG.parameter) ?? [];
+  if (!subprogram) return entry.parameters.map((variable) => bareParameter(variable, entry));
+  const described = subprogram.children.filter((child) => child.tag === TAG.parameter);
   return entry.parameters.map((variable, index) => {
     const name = described[index]?.name;
     const isUnique = described.filter((other) => other.name === name).length === 1;
@@ -63,17 +65,59 @@ function readParameters(
   });
 }
 
+/** With no debug information there are only PTX's types, where a pointer is told by how it is used. */
+function bareParameter(variable: Variable, { body = [] }: PtxFunction): Parameter {
+  const { name } = variable;
+  const size = variableBytes(variable);
+  const scalar =
+    SCALAR_TYPES.find(
+      (type) => type === variable.type.replace(/^[sb]/, 'i').replace('u', size > 4 ? 'u' : 'i'),
+    ) ?? 'u8';
+  const element = scalarValueType(`.${variable.type}`, variable.type === 'b8' ? 'u8' : scalar);
+  if (variable.extents.length > 0) {
+    const count = size / element.size;
+    return {
+      name,
+      type: {
+        kind: 'array',
+        name: `${element.name}[${count}]`,
+        size,
+        element,
+        count,
+        stride: element.size,
+      },
+    };
+  }
+  if (scalar !== 'u64' && scalar !== 'i64') return { name, type: element };
+  const instructions = flatten(body).filter((statement) => statement.kind === 'instruction');
+  const holders = instructions
+    .filter(({ operands }) => namesIn(operands[1]).includes(name))
+    .flatMap(({ operands }) => namesIn(operands[0]));
+  const isPointer = instructions.some(({ opcode, operands }) =>
+    operands.some(
+      (operand) =>
+        (opcode === 'cvta' || operand.kind === 'address') &&
+        namesIn(operand).some((used) => holders.includes(used)),
+    ),
+  );
+  const pointer = {
+    kind: 'pointer',
+    name: 'a pointer',
+    size,
+    space: 'global',
+    readOnly: false,
+    scalar: null,
+    targetSize: 4,
+  } as const;
+  return isPointer ? { name, type: pointer } : { name, type: element, acceptsBuffer: true };
+}
+
 function launchBounds({ directives }: PtxFunction): Pick<Kernel, 'threads' | 'maxThreads'> {
   const [required, most] = [directives.get('reqntid'), directives.get('maxntid')];
   return {
     ...(required && { threads: [0, 1, 2].map((axis) => required[axis] ?? 1) as Triple }),
     ...(most && { maxThreads: elementCount(most) }),
   };
-}
-
-function namesIn(operand: Operand): string[] {
-  if (operand.kind === 'name') return [operand.name];
-  return operand.kind === 'address' && operand.base ? [operand.base] : [];
 }
 
 function usesDynamicShared(kernel: PtxFunction, { variables, functions }: Module): boolean {

@@ -29,8 +29,7 @@
   // A first visit opens on an example that this host can run.
   $effect(() => {
     if (!server.host || !untrack(() => workspace.isFirstVisit)) return;
-    const language =
-      (['cuda', 'opencl'] as const).find((each) => devices.for(each).length > 0) ?? 'wgsl';
+    const language = (['cuda', 'opencl'] as const).find((each) => !devices.gap(each)) ?? 'wgsl';
     if (language !== workspace.language) workspace.open(firstExample(language));
   });
 

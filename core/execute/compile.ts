@@ -1,22 +1,18 @@
-import type { Build, Compiler, DeviceInfo, Program } from '../device.ts';
+import type { Build, Device, DeviceInfo, Program } from '../device.ts';
 import { diagnostic, RunFailure, type Diagnostic } from '../diagnostics.ts';
 import { sourceLine, type SourceFile } from '../source/files.ts';
 import { codeOnly } from '../source/scan.ts';
 import { describeLookalikes } from '../source/typography.ts';
 
 /** Compiles, and puts the likelier cause of a failure ahead of the compiler's own words. */
-export async function compileAndExplain(
-  compiler: Compiler,
-  build: Build,
-  device: DeviceInfo | undefined,
-): Promise<Program> {
+export async function compileAndExplain(device: Device, build: Build): Promise<Program> {
   try {
-    const program = await compiler.load(build);
+    const program = await device.load(build);
     const pasted = build.files.flatMap((file) => describeLookalikes(file, 'warning'));
     return { ...program, diagnostics: [...pasted, ...program.diagnostics] };
   } catch (error) {
     if (!(error instanceof RunFailure) || error.outcome !== 'compile-error') throw error;
-    const noDouble = device && missingDouble(error.diagnostics, build.files, device);
+    const noDouble = missingDouble(error.diagnostics, build.files, device.info);
     if (noDouble) throw new RunFailure('unsupported', [noDouble]);
     const pasted = build.files.flatMap((file) => describeLookalikes(file, 'error'));
     throw new RunFailure('compile-error', [...pasted, ...error.diagnostics]);

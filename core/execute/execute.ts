@@ -1,4 +1,4 @@
-import type { Compiler, Device, DeviceInfo } from '../device.ts';
+import type { Device } from '../device.ts';
 import { diagnostic, failure, RunFailure, type Outcome, type Warn } from '../diagnostics.ts';
 import { failureEvents, type RunEvent } from '../events.ts';
 import type { Job } from '../job.ts';
@@ -13,28 +13,20 @@ import { listNames, messageOf } from '../wording.ts';
 import { compileAndExplain } from './compile.ts';
 import { planSymbols, runPlan, type Plan } from './run.ts';
 
-/** A compiler with no device behind it. The launch is still checked; then `cannotRun` ends the run. */
-export interface CompilerOnly extends Compiler {
-  cannotRun: RunFailure;
-}
-
 /** Runs a job on a device. Never throws: whatever happens, the last event is `done`. */
-export async function* execute(target: Device | CompilerOnly, job: Job): AsyncGenerator<RunEvent> {
+export async function* execute(device: Device, job: Job): AsyncGenerator<RunEvent> {
   const startedAt = performance.now();
-  const device = 'cannotRun' in target ? undefined : target;
   const warnings = new Warnings();
   let ending: Outcome | RunFailure;
   try {
-    const plan = yield* compileAndPlan(target, device?.info, job, warnings.warn);
+    const plan = yield* compileAndPlan(device, job, warnings.warn);
     yield* warnings.drain();
-    if (!plan) ending = 'ok';
-    else if ('cannotRun' in target) ending = target.cannotRun;
-    else ending = yield* runPlan(target, plan, job);
+    ending = plan ? yield* runPlan(device, plan, job) : 'ok';
   } catch (error) {
     ending =
       error instanceof RunFailure ? error : failure('host-error', 'internal', messageOf(error));
   } finally {
-    device?.release();
+    device.release();
   }
   yield* warnings.drain();
   const totalMs = performance.now() - startedAt;
@@ -43,8 +35,7 @@ export async function* execute(target: Device | CompilerOnly, job: Job): AsyncGe
 }
 
 async function* compileAndPlan(
-  compiler: Compiler,
-  device: DeviceInfo | undefined,
+  device: Device,
   job: Job,
   warn: Warn,
 ): AsyncGenerator<RunEvent, Plan | undefined> {
@@ -56,7 +47,7 @@ async function* compileAndPlan(
 
   const startedAt = performance.now();
   const build = { files, flags, defines, kernelNames };
-  const { kernels, diagnostics } = await compileAndExplain(compiler, build, device);
+  const { kernels, diagnostics } = await compileAndExplain(device, build);
   yield { type: 'timing', name: 'compileMs', ms: performance.now() - startedAt };
   for (const entry of diagnostics) yield { type: 'diagnostic', diagnostic: entry };
   yield { type: 'compiled', kernels };
@@ -67,8 +58,15 @@ async function* compileAndPlan(
   const scope = launchScope(launch, limits, warn);
   for (const name of scope.constantNames) scope.constant(name);
   const buffers = planBuffers(launch, scope);
-  checkMemory(buffers, limits, device);
-  const schedule = scheduleSteps(launch.steps, { scope, buffers, kernels, language, device, warn });
+  checkMemory(buffers, limits, device.info);
+  const schedule = scheduleSteps(launch.steps, {
+    scope,
+    buffers,
+    kernels,
+    language,
+    device: device.info,
+    warn,
+  });
   return { buffers, schedule, symbols: planSymbols(launch, buffers, language) };
 }
 

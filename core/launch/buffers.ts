@@ -97,7 +97,7 @@ export function planBuffers(launch: Launch, scope: Scope): Buffers {
   return buffers;
 }
 
-export function checkMemory(buffers: Buffers, limits: Limits, device?: DeviceInfo): void {
+export function checkMemory(buffers: Buffers, limits: Limits, device: DeviceInfo): void {
   const bySize = [...buffers.values()].sort((a, b) => b.byteLength - a.byteLength);
   const [largest] = bySize;
   if (!largest) return;
@@ -108,7 +108,7 @@ export function checkMemory(buffers: Buffers, limits: Limits, device?: DeviceInf
     const what = `The buffers need ${formatBytes(total)} of device memory; ${largest.name} takes ${size}.`;
     throw overLimit('deviceMemory', limits, what, { field });
   }
-  if (device && largest.byteLength > device.limits.bufferBytes) {
+  if (largest.byteLength > device.limits.bufferBytes) {
     const most = formatBytes(device.limits.bufferBytes);
     const message = `${largest.name} is ${size}, but one buffer on ${device.name} holds at most ${most}.`;
     throw failure('limit', 'buffer-size', message, { field });

@@ -29,7 +29,7 @@ export interface ScheduleInput {
   buffers: Buffers;
   kernels: readonly Kernel[];
   language: Language;
-  device: Pick<DeviceInfo, 'name' | 'limits'> | undefined;
+  device: Pick<DeviceInfo, 'name' | 'limits'>;
   warn: Warn;
 }
 
@@ -127,7 +127,7 @@ class Scheduler implements Schedule {
     const geometry = resolveGeometry(step, context);
     const args = bindArguments(step.args ?? {}, context);
     const localBytes = args.reduce((sum, arg) => sum + (arg.kind === 'local' ? arg.bytes : 0), 0);
-    if (device) checkDeviceLimits(geometry, localBytes, context, device);
+    checkDeviceLimits(geometry, localBytes, context, device);
 
     const call = { ...geometry, path, kernel: context.kernel.name, args };
     if (this.iterationReads === readsBefore) this.unchanging.set(step, call);

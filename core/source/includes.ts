@@ -1,6 +1,6 @@
 import { failure } from '../diagnostics.ts';
 import { positionAt, type SourceFile } from './files.ts';
-import { languageOfFile } from './language.ts';
+import { extensionOf } from './language.ts';
 import { withoutComments } from './scan.ts';
 
 export interface Include {
@@ -54,9 +54,9 @@ export function rootSources(files: readonly SourceFile[]): SourceFile[] {
       findIncludes(text).flatMap(({ path }) => [resolveInclude(name, path), path]),
     ),
   );
-  const language = languageOfFile(main.name);
+  const extension = extensionOf(main.name);
   return [
     main,
-    ...others.filter(({ name }) => languageOfFile(name) === language && !included.has(name)),
+    ...others.filter(({ name }) => extensionOf(name) === extension && !included.has(name)),
   ];
 }

@@ -15,6 +15,7 @@ export function extensionOf(name: string): string {
 
 export function languageOfFile(name: string): Language | undefined {
   const extension = extensionOf(name);
+  if (extension === '.ptx') return 'cuda';
   return (Object.keys(LANGUAGES) as Language[]).find((id) => LANGUAGES[id].extension === extension);
 }
 

@@ -64,12 +64,15 @@ export function printSummary(record: RunRecord): void {
     const { samplesMs, medianMs, minMs, maxMs } = measurement;
     const [median, least, most] = [medianMs, minMs, maxMs].map(formatDuration);
     console.log(
-      `kernel over ${formatCount(samplesMs.length)} runs: median ${median}, ${least} to ${most}`,
+      `${device?.simulated ? 'simulation' : 'kernel'} over ${formatCount(samplesMs.length)} runs: median ${median}, ${least} to ${most}`,
     );
   }
   const times = (['compile', 'upload', 'kernel', 'download', 'total'] as const)
     .filter((name) => timings[`${name}Ms`] > 0)
-    .map((name) => `${name} ${formatDuration(timings[`${name}Ms`])}`);
+    .map(
+      (name) =>
+        `${name === 'kernel' && device?.simulated ? 'simulation' : name} ${formatDuration(timings[`${name}Ms`])}`,
+    );
   const where = device ? ` on ${inert(device.name)} (${inert(device.id)})` : '';
   console.log(
     `${bold((outcome === 'ok' ? green : red)(outcome))}${where}  ${dim(times.join(', '))}`.trimEnd(),

@@ -1,19 +1,32 @@
-import { diagnosticSchema, outcomeSchema } from '../../core/diagnostics.ts';
+import { RunFailure, type Diagnostic, type Outcome } from '../../core/diagnostics.ts';
+import { buildOptionsSchema } from '../../core/playground.ts';
 import { z } from '../../core/zod.ts';
+import type { CompiledPtx } from '../../ptx/simulator.ts';
 
 /** What a runner adds to its job's files and flags when it asks the server to compile them. */
-export const cudaRequestSchema = z.object({
+export const cudaRequestSchema = buildOptionsSchema.extend({
   /** `debug` is unoptimised PTX with DWARF; `cubin` is machine code for one architecture. */
-  output: z.enum(['debug', 'cubin']),
-  defines: z.record(z.string().regex(/^[\p{L}_][\p{L}\p{N}_]*$/u), z.number()),
-  kernelNames: z.array(z.string().max(500)).max(1000),
+  output: z.enum(['debug', 'ptx', 'cubin']),
 });
 export type CudaRequest = z.infer<typeof cudaRequestSchema>;
 
-export const cudaReplySchema = z.object({
-  outcome: outcomeSchema,
-  diagnostics: z.array(diagnosticSchema),
+export interface CudaOutput {
+  outcome: Outcome;
+  diagnostics: Diagnostic[];
   /** The symbol of each template instance. */
-  instances: z.record(z.string(), z.string()),
-});
-export type CudaOutput = z.infer<typeof cudaReplySchema> & { code: Uint8Array };
+  instances: Record<string, string>;
+  code: Uint8Array;
+}
+
+/** Takes the debug build and then the optimised one. Throws if either failed. */
+export function joinBuilds(outputs: readonly CudaOutput[]): CompiledPtx {
+  for (const { outcome, diagnostics } of outputs) {
+    if (outcome !== 'ok') throw new RunFailure(outcome, diagnostics);
+  }
+  const [debug, optimised] = outputs as [CudaOutput, CudaOutput];
+  const [debugPtx, ptx] = outputs.map(({ code }) => new TextDecoder().decode(code)) as [
+    string,
+    string,
+  ];
+  return { ptx, debugPtx, instances: debug.instances, diagnostics: optimised.diagnostics };
+}

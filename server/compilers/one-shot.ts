@@ -55,7 +55,8 @@ export async function compileOnce(
     );
     await writeReadable(holder, unit, includes.join('') + program.epilogue(translation));
     for (const { name, text } of translation.files) {
-      await writeReadable(holder, join(folder, name), text);
+      // So that messages, line tables and __FILE__ have the playground's name and not this folder's.
+      await writeReadable(holder, join(folder, name), `#line 1 "${name}"\n${text}`);
     }
 
     signal.throwIfAborted();

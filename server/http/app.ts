@@ -20,6 +20,8 @@ const SECURITY_HEADERS = helmet({
     useDefaults: false,
     directives: {
       defaultSrc: ["'self'"],
+      // The simulator generates WebAssembly.
+      scriptSrc: ["'self'", "'wasm-unsafe-eval'"],
       // Monaco writes its theme into style elements.
       styleSrc: ["'self'", "'unsafe-inline'"],
       imgSrc: ["'self'", 'data:'],

@@ -14,11 +14,9 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { COMPILER, fixFor, POCL } from '../toolchain/parts.ts';
 import type { Toolchain } from '../toolchain/toolchain.ts';
 import type { Lane } from './queue.ts';
-import { discover, type Discovery, type Target } from './targets.ts';
+import { discover, simulatorTarget, type Discovery, type Target } from './targets.ts';
 
 export const COMPILE_LANE: Lane = { key: 'compile', capacity: Math.max(2, availableParallelism()) };
-
-const NO_SIMULATOR = 'This version has no simulator.';
 
 const unsupported = (code: string, message: string): RunFailure =>
   failure('unsupported', code, message);
@@ -41,7 +39,9 @@ export class Catalog {
     if (opencl.targets.length === 0) gaps.push({ feature: 'opencl', message: whyNoOpenCl(opencl) });
     if (compilerProblem) gaps.push({ feature: 'cuda-compiler', message: compilerProblem });
     if (cuda.targets.length === 0) gaps.push({ feature: 'cuda-device', message: whyNoCard(cuda) });
-    const devices = [...cuda.targets, ...opencl.targets].flatMap(({ info }) => info ?? []);
+    const devices = [...cuda.targets, ...opencl.targets, simulatorTarget(this.limits)].map(
+      ({ info }) => info,
+    );
     return { devices, gaps };
   }
 
@@ -53,27 +53,31 @@ export class Catalog {
         "WGSL runs in the browser, on the visitor's own GPU. Open this file in the page that `lanewise serve` gives.";
       throw unsupported('browser-only', message);
     }
-    if (kind === 'sim') {
-      if (language === 'cuda') return this.compilerOnly(NO_SIMULATOR);
-      throw unsupported('no-simulator', NO_SIMULATOR);
-    }
     const speaks = own<Language>(LANGUAGE_OF_DEVICE, kind);
     if (speaks && speaks !== language) {
       const message = `The device ${wanted} runs ${LANGUAGES[speaks].label}, and this source is ${LANGUAGES[language].label}.`;
       throw unsupported('wrong-device', message);
     }
 
+    if (wanted === 'sim') return simulatorTarget(this.limits);
     const discovery = await this.discover(language);
-    const { targets } = discovery;
-    const target = targets.find(({ key }) => !wanted || wanted === language || key === wanted);
+    const targets = [
+      ...discovery.targets,
+      ...(language === 'cuda' ? [simulatorTarget(this.limits)] : []),
+    ];
+    const target = targets.find(
+      ({ info }) => !wanted || wanted === info.kind || wanted === info.id,
+    );
     if (target) return target;
-    if (targets.length > 0 || !speaks) {
-      const offer =
-        targets.length > 0 ? ` It has ${listNames(targets.map(({ key }) => key))}.` : '';
-      throw unsupported('no-device', `This host has no device ${JSON.stringify(wanted)}.${offer}`);
-    }
-    if (language === 'cuda') return this.compilerOnly(whyNoCard(discovery));
-    throw unsupported('no-device', whyNoOpenCl(discovery));
+    if (targets.length === 0) throw unsupported('no-device', whyNoOpenCl(discovery));
+    const lack =
+      wanted === 'cuda'
+        ? whyNoCard(discovery)
+        : `This host has no device ${JSON.stringify(wanted)}.`;
+    throw unsupported(
+      'no-device',
+      `${lack} For this source it has ${listNames(targets.map(({ info }) => info.id))}.`,
+    );
   }
 
   private discover(kind: Driver['kind']): Promise<Discovery> {
@@ -81,18 +85,6 @@ export class Catalog {
     return (this.discoveries[kind] ??= existsSync(ADDON)
       ? discover(kind, this.toolchain, this.sandbox, this.limits)
       : Promise.resolve({ targets: [], problems }));
-  }
-
-  private compilerOnly(reason: string): Target {
-    const problem = this.compiler.problem();
-    if (problem) throw unsupported('no-cuda-compiler', problem);
-    return {
-      key: `compile ${reason}`,
-      info: null,
-      role: { role: 'compile', reason },
-      needs: { readable: [], memoryBytes: this.limits.hostMemory },
-      lane: COMPILE_LANE,
-    };
   }
 }
 

@@ -29,6 +29,7 @@ export class EventAudit {
       case 'queued':
       case 'started':
       case 'output':
+      case 'ptx':
         return false;
       case 'diagnostic':
         return ++this.diagnostics <= MOST_DIAGNOSTICS;

@@ -32,8 +32,8 @@ export class RunnerPool {
 
   /** Starts spare runners, one after another. Settles when they are ready or have failed. */
   async warm(target: Target): Promise<void> {
-    const spares = this.spares.get(target.key) ?? [];
-    this.spares.set(target.key, spares);
+    const spares = this.spares.get(target.info.id) ?? [];
+    this.spares.set(target.info.id, spares);
     while (!this.closed && spares.length < this.sparesPerTarget) {
       const lease = this.start(target);
       spares.push(lease);
@@ -50,13 +50,13 @@ export class RunnerPool {
 
   take(target: Target, session: string): Lease {
     const own = this.kept.find(
-      (each) => each.session === session && each.lease.target.key === target.key,
+      (each) => each.session === session && each.lease.target.info.id === target.info.id,
     );
     if (own) this.forget(own.lease);
     if (own?.lease.runner.alive) return own.lease;
 
     setTimeout(() => void this.warm(target), REFILL_AFTER_MS).unref();
-    const spares = this.spares.get(target.key) ?? [];
+    const spares = this.spares.get(target.info.id) ?? [];
     for (let spare; (spare = spares.shift());) if (spare.runner.alive) return spare;
     return this.start(target);
   }
@@ -85,7 +85,7 @@ export class RunnerPool {
     const ready = runner.greeting().then(
       () => undefined,
       (error: unknown) => {
-        const message = `The runner for ${target.info?.name ?? 'the compiler'} did not start: ${messageOf(error)} \`lanewise doctor\` on the host gives the fix.`;
+        const message = `The runner for ${target.info.name} did not start: ${messageOf(error)} \`lanewise doctor\` on the host gives the fix.`;
         throw failure('host-error', 'runner-start', message);
       },
     );

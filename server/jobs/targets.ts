@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { DeviceInfo } from '../../core/device.ts';
 import type { Limits } from '../../core/limits.ts';
 import { messageOf } from '../../core/wording.ts';
+import { SIMULATOR } from '../../ptx/machine/card.ts';
 import { ADDON } from '../paths.ts';
 import type { Driver, Role } from '../runner/messages.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -13,9 +14,7 @@ import { RunnerProcess, type Needs } from './runner-process.ts';
 
 /** Where a job can go: a device, and how to start a runner for it. */
 export interface Target {
-  key: string;
-  /** Null where there is only a compiler. */
-  info: DeviceInfo | null;
+  info: DeviceInfo;
   role: Role;
   needs: Needs;
   lane: Lane;
@@ -30,6 +29,11 @@ export interface Discovery {
 
 /** Two, so that one endless loop does not hold up everyone on a host with no GPU. */
 const CPU_LANE: Lane = { key: 'cpu', capacity: 2 };
+
+export function simulatorTarget(limits: Limits): Target {
+  const needs = { readable: [], memoryBytes: limits.hostMemory + limits.deviceMemory };
+  return { info: SIMULATOR, role: { role: 'simulate' }, needs, lane: CPU_LANE };
+}
 
 /** The variables by which an operator chooses cards. */
 const GPU_SETTINGS = ['CUDA_VISIBLE_DEVICES', 'CUDA_DEVICE_ORDER', 'ROCR_VISIBLE_DEVICES'];
@@ -113,7 +117,6 @@ export async function discover(
   const targets = found.map(({ source: { driver, needs }, info: facts, index }, rank): Target => {
     const info = { ...facts, id: `${kind}:${rank}` };
     return {
-      key: info.id,
       info,
       role: { role: 'run', addon: ADDON, driver, index, info },
       needs,

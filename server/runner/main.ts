@@ -1,8 +1,7 @@
 /** The process that a sandbox holds: it lists a driver's devices, or runs one person's jobs on one. */
 import type { Device } from '../../core/device.ts';
-import { execute, type CompilerOnly } from '../../core/execute/execute.ts';
+import { execute } from '../../core/execute/execute.ts';
 import { messageOf } from '../../core/wording.ts';
-import { compilerOnly } from './cuda/compile.ts';
 import { describeCudaDevice } from './cuda/describe.ts';
 import { CudaDevice } from './cuda/device.ts';
 import { compileOnServer, receive, send } from './link.ts';
@@ -11,9 +10,10 @@ import { loadNative } from './native.ts';
 import { describeOpenClDevice } from './opencl/describe.ts';
 import { OpenClDevice } from './opencl/device.ts';
 import { warmUp } from './opencl/warm-up.ts';
+import { openSimulator } from './simulator.ts';
 
-async function openTarget(role: Exclude<Role, { role: 'list' }>): Promise<Device | CompilerOnly> {
-  if (role.role === 'compile') return compilerOnly(compileOnServer, role.reason);
+async function openTarget(role: Exclude<Role, { role: 'list' }>): Promise<Device> {
+  if (role.role === 'simulate') return openSimulator();
   const { driver, index, info } = role;
   const native = loadNative(role.addon);
   if (driver.kind === 'cuda') {

@@ -23,8 +23,7 @@ export interface Driver {
 export type Role =
   | { role: 'list'; addon: string; driver: Driver }
   | { role: 'run'; addon: string; driver: Driver; index: number; info: DeviceInfo }
-  /** CUDA on a host with no card: the source is compiled and the launch is checked. */
-  | { role: 'compile'; reason: string };
+  | { role: 'simulate' };
 
 export type RunnerRequest =
   | { type: 'job'; job: Job }

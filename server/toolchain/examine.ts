@@ -129,12 +129,14 @@ function tryCudaCompiler(host: Host, { cudaToolkits }: Toolchain): Promise<Findi
 
 function tryDevice(host: Host, { id, name, kind, processor }: DeviceInfo): Promise<Finding> {
   const fix =
-    processor === 'cpu'
-      ? `PoCL needs \`ld\` from binutils. ${fixFor(POCL)}`
-      : "Update the card's driver, check that this user may open its files in /dev, and run `lanewise setup`.";
+    kind === 'sim'
+      ? fixFor(nvrtcFor([]))
+      : processor === 'cpu'
+        ? `PoCL needs \`ld\` from binutils. ${fixFor(POCL)}`
+        : "Update the card's driver, check that this user may open its files in /dev, and run `lanewise setup`.";
   return attempt(
     host,
-    { ...squares(kind === 'cuda' ? 'cuda' : 'opencl'), device: id },
+    { ...squares(kind === 'opencl' ? 'opencl' : 'cuda'), device: id },
     { name: id, detail: `${name} compiled a kernel and gave the right answer`, fix },
   );
 }

@@ -35,6 +35,20 @@
   const run = $derived(runs.latest);
   let isSlow = $state(false);
 
+  const progress = $derived(run?.progress);
+  let firstReport: { share: number; at: number } | undefined;
+  let remaining = $state('');
+
+  $effect(() => {
+    if (progress === undefined || progress < (firstReport?.share ?? 0)) firstReport = undefined;
+    if (progress === undefined) return;
+    firstReport ??= { share: progress, at: performance.now() };
+    const seconds =
+      ((performance.now() - firstReport.at) / 1000 / (progress - firstReport.share)) *
+      (1 - progress);
+    remaining = Number.isFinite(seconds) ? `about ${Math.ceil(seconds)} s left` : '';
+  });
+
   $effect(() => {
     isSlow = false;
     if (!runs.running) return;
@@ -47,7 +61,8 @@
   <h2 class={{ 'visually-hidden': run }}>Result</h2>
   <div class="status" role="status">
     {#if run?.outcome}
-      {const { outcome, device, timings } = $derived(run)}
+      {const outcome = $derived(run.outcome)}
+      {const { device, timings } = $derived(run)}
       <strong data-outcome={outcome} data-device={device?.id ?? ''}>
         {#if outcome === 'ok'}<CircleCheck size={16} />{:else if outcome === 'cancelled'}<CircleStop
             size={16}
@@ -61,6 +76,10 @@
       <span class="spinner"><LoaderCircle size={16} /></span>
       {#if run.queuePosition}
         Waiting: number {run.queuePosition} in line
+      {:else if run.progress}
+        Simulating…
+        <progress aria-label="Blocks done" value={run.progress}></progress>
+        <span class="muted">{remaining}</span>
       {:else if isSlow}
         {run.phase ? PHASES[run.phase] : 'Starting'}…
       {/if}
@@ -92,6 +111,10 @@
 
   strong[data-outcome='cancelled'] {
     color: var(--muted);
+  }
+
+  progress {
+    accent-color: var(--accent);
   }
 
   .where {

@@ -28,7 +28,13 @@
 
 <section aria-label="Timings">
   <div class="heading">
-    <h3>Timings{run.device?.processor === 'cpu' ? ', on a CPU' : ''}</h3>
+    <h3>
+      Timings{run.device?.simulated
+        ? " of the simulator, not a GPU's"
+        : run.device?.processor === 'cpu'
+          ? ', on a CPU'
+          : ''}
+    </h3>
     <button class="button small" disabled={app.runs.running} onclick={() => app.run(TIMED_RUNS)}>
       <Timer size={14} />Time it {TIMED_RUNS} times
     </button>
@@ -36,7 +42,7 @@
   <dl>
     {#each PARTS as part (part)}
       <div class={part}>
-        <dt>{part}</dt>
+        <dt>{part === 'kernel' && run.device?.simulated ? 'simulation' : part}</dt>
         <dd>{timeOf(part)}</dd>
       </div>
     {/each}

@@ -1,15 +1,16 @@
-import { LANGUAGE_OF_DEVICE, type DeviceInfo } from '../../core/device.ts';
+import { LANGUAGE_OF_DEVICE, type DeviceInfo, type DeviceKind } from '../../core/device.ts';
 import type { Gap } from '../../core/protocol.ts';
 import type { Language } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
+import { SIMULATOR } from '../../ptx/machine/card.ts';
 import type { Executor } from '../executor.ts';
 import { describeAdapter, requestAdapter } from '../webgpu/adapter.ts';
-import { LocalGpu } from '../webgpu/local-gpu.ts';
+import { WorkerExecutor } from '../worker-executor.ts';
 import type { Server } from './server.svelte.ts';
 import { recall, remember } from './storage.ts';
 
 const GAPS: Record<Language, Gap['feature'][]> = {
-  cuda: ['sandbox', 'cuda-compiler', 'cuda-device'],
+  cuda: ['sandbox', 'cuda-compiler'],
   opencl: ['sandbox', 'opencl'],
   wgsl: [],
 };
@@ -20,14 +21,24 @@ export class Devices {
   local: DeviceInfo | string | undefined = $state.raw();
   private chosen: Partial<Record<Language, string>> = $state({});
   private readonly linked = new URLSearchParams(location.search).get('device');
-  private readonly localGpu = new LocalGpu();
+  private readonly inBrowser: Partial<Record<DeviceKind, Executor>>;
   private hasLooked = false;
 
-  constructor(private readonly server: Server) {}
+  constructor(private readonly server: Server) {
+    const webgpu = (): Worker =>
+      new Worker(new URL('../webgpu/worker.ts', import.meta.url), { type: 'module' });
+    const sim = (): Worker =>
+      new Worker(new URL('../simulator/simulator-worker.ts', import.meta.url), { type: 'module' });
+    this.inBrowser = {
+      webgpu: new WorkerExecutor(webgpu, server),
+      sim: new WorkerExecutor(sim, server),
+    };
+  }
 
   get all(): DeviceInfo[] {
     return [
-      ...(this.server.host?.devices ?? []),
+      ...(this.server.host?.devices ?? []).filter(({ kind }) => kind !== 'sim'),
+      { ...SIMULATOR, name: 'Simulator in this browser' },
       ...(typeof this.local === 'object' ? [this.local] : []),
     ];
   }
@@ -67,6 +78,7 @@ export class Devices {
   }
 
   executor(language: Language): Executor {
-    return language === 'wgsl' ? this.localGpu : this.server;
+    const kind = language === 'wgsl' ? 'webgpu' : this.selected(language)?.kind;
+    return (kind && this.inBrowser[kind]) ?? this.server;
   }
 }

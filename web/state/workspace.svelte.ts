@@ -36,7 +36,7 @@ function startingPoint(): SavedDraft | undefined {
 /** The playground being edited. Each change replaces the draft, which is then saved. */
 export class Workspace {
   private readonly start = startingPoint();
-  private draft: Draft = $state.raw(firstExample('opencl').draft);
+  private draft: Draft = $state.raw(firstExample('cuda').draft);
   key = $state('');
   activeName = $state('');
   /** Counts the playgrounds opened, so that views can start afresh. */
@@ -60,7 +60,7 @@ export class Workspace {
   readonly wasPastedOver = $derived(this.draft.change === 'replaced');
 
   constructor() {
-    this.open(this.start ?? firstExample('opencl'));
+    this.open(this.start ?? firstExample('cuda'));
     addEventListener('pagehide', () => this.save());
     document.addEventListener('visibilitychange', () => this.save());
   }
@@ -111,7 +111,7 @@ export class Workspace {
   nameProblem(name: string, renaming?: string): string | undefined {
     const others = this.files.map((file) => file.name).filter((other) => other !== renaming);
     if (renaming === this.files[0]!.name && !languageOfFile(name)) {
-      return 'the main file must end in .cu, .cl or .wgsl';
+      return 'the main file must end in .cu, .ptx, .cl or .wgsl';
     }
     const clashes = clashingName([...others, name]) !== undefined || name === LAUNCH_FILE;
     return fileNameProblem(name) ?? (clashes ? `${name} clashes with another file` : undefined);

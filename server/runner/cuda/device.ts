@@ -1,19 +1,15 @@
 import {
   groupsOf,
-  type Argument,
   type Build,
   type Device,
   type DeviceInfo,
   type KernelCall,
   type Program,
 } from '../../../core/device.ts';
-import { launchError } from '../../../core/diagnostics.ts';
-import { didYouMean, formatBytes } from '../../../core/wording.ts';
-import { qualifiedName } from '../../../ptx/demangle.ts';
-import { variableBytes } from '../../../ptx/parse/syntax.ts';
+import { argumentBytes, findSymbol } from '../../../ptx/symbols.ts';
 import { CHANNEL } from '../messages.ts';
 import { Mute, type Handle, type Native } from '../native.ts';
-import { buildCuda, type CompileCuda, type CudaProgram } from './compile.ts';
+import { buildForCard, type CompileCuda, type CudaProgram } from './compile.ts';
 import { explainDriverError } from './errors.ts';
 
 // The driver's ring overwrites its oldest lines. At this size the output limit is met first.
@@ -37,8 +33,8 @@ export class CudaDevice implements Device {
   }
 
   async load(build: Build): Promise<Program> {
-    const program = buildCuda(this.compile, build, true);
-    const module = this.call((cuda) => cuda.load(this.context, program.cubin!));
+    const program = buildForCard(this.compile, build);
+    const module = this.call((cuda) => cuda.load(this.context, program.image));
     this.loaded = { module, program };
     const kernels = program.compiled.map(({ symbol, signature }) => {
       const { maxThreads, sharedBytes } = this.call((cuda) => cuda.describeKernel(module, symbol));
@@ -58,28 +54,16 @@ export class CudaDevice implements Device {
 
   async writeSymbol(name: string, bytes: Uint8Array): Promise<void> {
     const { module, program } = this.loaded!;
-    const variables = program.debugBuild.variables.filter(({ space }) => space !== 'shared');
-    const names = variables.map((variable) => qualifiedName(variable.name));
-    const variable = variables[names.indexOf(name)];
-    const field = `symbols.${name}`;
-    if (!variable) {
-      const message = `the source has no __constant__ or __device__ variable ${name}.`;
-      throw launchError(field, message + didYouMean(name, names));
-    }
-    if (bytes.length > variableBytes(variable)) {
-      const room = formatBytes(variableBytes(variable));
-      throw launchError(
-        field,
-        `${name} holds ${room}, but its buffer has ${formatBytes(bytes.length)}.`,
-      );
-    }
+    const variable = findSymbol(program.debugBuild.variables, name, bytes.length);
     this.call((cuda) => cuda.writeSymbol(module, variable.name, bytes));
   }
 
   launch(call: KernelCall): void {
     const { module, program } = this.loaded!;
     const { symbol } = program.compiled.find(({ signature }) => signature.name === call.kernel)!;
-    const args = call.args.map((argument) => this.bytesOf(argument));
+    const addressOf = (buffer: string): bigint =>
+      this.native.cuda.address(this.buffers.get(buffer)!);
+    const args = call.args.map((argument) => argumentBytes(argument, addressOf));
     const [groups, threads] = [groupsOf(call), call.threads!];
     this.call((cuda) => cuda.launch(module, symbol, args, groups, threads, call.sharedBytes));
   }
@@ -111,22 +95,6 @@ export class CudaDevice implements Device {
     if (this.loaded) this.native.release(this.loaded.module);
     this.buffers.clear();
     this.loaded = undefined;
-  }
-
-  private bytesOf(argument: Argument): Uint8Array {
-    const { bytes, pointers } =
-      argument.kind === 'value'
-        ? argument
-        : {
-            bytes: new Uint8Array(8),
-            pointers: argument.kind === 'buffer' ? [{ offset: 0, buffer: argument.buffer }] : [],
-          };
-    const filled = bytes.slice();
-    for (const { offset, buffer } of pointers) {
-      const address = this.native.cuda.address(this.buffers.get(buffer)!);
-      new DataView(filled.buffer).setBigUint64(offset, address, true);
-    }
-    return filled;
   }
 
   private call<T>(action: (cuda: Native['cuda']) => T): T {

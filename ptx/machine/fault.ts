@@ -1,0 +1,87 @@
+import type { Triple } from '../../core/device.ts';
+import { formatBytes, formatCount, plural } from '../../core/wording.ts';
+import { joinWords } from '../numeric/exact.ts';
+import type { Site, Space } from '../program/ir.ts';
+import { FREED } from './heap.ts';
+import { BIAS, REGION, regionOf } from './memory.ts';
+import type { Warp } from './warp.ts';
+
+const DEEPEST_STACK = 64;
+
+/** What one thread did that ends the run. The message continues "thread 3 of block 0 …". */
+export class Fault extends Error {
+  readonly thread: Triple;
+  readonly block: Triple;
+  /** The instruction, then each call that led to it. */
+  readonly calls: Site[] = [];
+  related: { site: Site; message: string }[] = [];
+
+  constructor(
+    readonly code: string,
+    message: string,
+    warp: Warp,
+    lane: number,
+    site: Site | undefined,
+  ) {
+    super(message);
+    this.thread = warp.threadId(lane);
+    this.block = [...warp.group.position];
+    const { blocksById } = warp.launch.program;
+    for (let at = site; at && this.calls.length < DEEPEST_STACK && !this.calls.includes(at);) {
+      this.calls.push(at);
+      at =
+        at.returnAddress === undefined
+          ? undefined
+          : blocksById.get(warp.get(at.returnAddress, lane))?.caller;
+    }
+  }
+}
+
+export type Verb = 'reads' | 'writes' | 'updates';
+
+export interface BadAccess {
+  space: Space;
+  low: number;
+  high: number;
+  bytes: number;
+  verb: Verb;
+}
+
+export function describeAccess(
+  warp: Warp,
+  { space, low, high, bytes, verb }: BadAccess,
+): [code: string, message: string] {
+  const { memory } = warp;
+  const region = regionOf(high);
+  const name = memory.names[region];
+  const address = joinWords(low, high, false);
+  const what = `${verb} ${plural(bytes, 'byte')} at address 0x${address.toString(16)}`;
+  if (name === undefined) {
+    return [
+      'wild-pointer',
+      `${what}, which is ${address < 1n << 20n ? 'at or near a null pointer' : 'in no buffer'}.`,
+    ];
+  }
+  if (name === FREED) return ['use-after-free', `${what}, in ${name}.`];
+  if (space === 'global' && region <= REGION.local)
+    return ['wild-pointer', `${what} as global memory, but it is ${name}.`];
+
+  const [offset, size] = [(low - BIAS) | 0, memory.sizeOf(region)];
+  if (offset >= 0 && offset + bytes <= size) {
+    return [
+      'misaligned',
+      `${what}, byte ${formatCount(offset)} of ${name}, which is not a multiple of ${bytes}.`,
+    ];
+  }
+  const index =
+    offset % bytes === 0 ? `index ${formatCount(offset / bytes)}` : `byte ${formatCount(offset)}`;
+  const room =
+    offset % bytes === 0 ? `room for ${formatCount(Math.floor(size / bytes))}` : formatBytes(size);
+  const advice =
+    offset < 0
+      ? 'Is an index negative?'
+      : region === REGION.shared
+        ? "Check the index, and the launch's sharedBytes for an extern array."
+        : 'Guard the index, as in if (i < n).';
+  return ['out-of-bounds', `${what}: ${index} of ${name}, which has ${room}. ${advice}`];
+}

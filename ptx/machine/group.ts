@@ -1,0 +1,153 @@
+import type { Triple } from '../../core/device.ts';
+import { plural } from '../../core/wording.ts';
+import { FIXED, type Barrier, type Site } from '../program/ir.ts';
+import { countBits } from '../program/primitives.ts';
+import { Fault } from './fault.ts';
+import type { Launch } from './launch.ts';
+import { Paths, SPINNING_POLLS, type Waiting } from './paths.ts';
+import { lanesOf, Warp } from './warp.ts';
+
+const BARRIERS = 16;
+
+interface Gathering {
+  arrivals: (Waiting & { paths: Paths; barrier: Barrier })[];
+  arrived: number;
+  /** Undefined stands for all of the block's threads that have not exited. */
+  expected: number | undefined;
+}
+
+const firstLane = (lanes: number): number => 31 - Math.clz32(lanes & -lanes);
+
+/** Room for one thread block: its warps, its shared memory and its barriers. It is used by one block after another. */
+export class Group {
+  position: Triple = [0, 0, 0];
+  serial = 0;
+  liveThreads = 0;
+  /** Whether a warp spent its last turn waiting for another thread. */
+  isSpinning = false;
+  readonly shared: number;
+  private readonly warps: Paths[];
+  private readonly gatherings = new Map<number, Gathering>();
+
+  constructor(private readonly launch: Launch) {
+    this.shared = launch.memory.reserve(launch.sharedBytes);
+    this.warps = Array.from(
+      { length: launch.warpCount },
+      (_, index) => new Paths(new Warp(launch, this, index)),
+    );
+  }
+
+  start(serial: number): void {
+    const { groups, threadCount } = this.launch;
+    const [width, height] = groups;
+    this.serial = serial;
+    this.position = [
+      serial % width,
+      Math.floor(serial / width) % height,
+      Math.floor(serial / (width * height)),
+    ];
+    this.liveThreads = threadCount;
+    if (this.gatherings.size > 0) this.gatherings.clear();
+    for (const paths of this.warps)
+      paths.start((-1 >>> Math.max(0, 32 * (paths.warp.index + 1) - threadCount)) | 0);
+  }
+
+  /** Gives each warp a turn. */
+  takeRound(): void {
+    let anyRan = false;
+    this.isSpinning = false;
+    for (const paths of this.warps) {
+      if (!paths.takeTurn()) continue;
+      anyRan = true;
+      this.isSpinning ||= paths.warp.polls >= SPINNING_POLLS;
+    }
+    if (!anyRan) throw this.describeDeadlock();
+  }
+
+  arrive(paths: Paths, barrier: Barrier, { pc, lanes, from }: Waiting): void {
+    const { warp } = paths;
+    const lane = firstLane(lanes);
+    const id = warp.get(barrier.id, lane);
+    if (id >>> 0 >= BARRIERS)
+      throw new Fault(
+        'barrier',
+        `uses barrier ${id}, and a block has ${BARRIERS}.`,
+        warp,
+        lane,
+        from.site,
+      );
+    let gathering = this.gatherings.get(id);
+    if (!gathering)
+      this.gatherings.set(id, (gathering = { arrivals: [], arrived: 0, expected: undefined }));
+    gathering.expected =
+      barrier.threads === undefined ? undefined : warp.get(barrier.threads, lane);
+    gathering.arrived += countBits(lanes);
+    gathering.arrivals.push({ pc, lanes, from, paths, barrier });
+    if (!barrier.waits) paths.wake(pc, lanes);
+    this.releaseIfComplete(gathering);
+  }
+
+  depart(lanes: number): void {
+    this.liveThreads -= countBits(lanes);
+    if (this.gatherings.size > 0)
+      for (const gathering of this.gatherings.values()) this.releaseIfComplete(gathering);
+  }
+
+  private releaseIfComplete(gathering: Gathering): void {
+    const { arrivals, arrived, expected } = gathering;
+    if (
+      arrived === 0 ||
+      (expected === undefined
+        ? arrived < this.liveThreads
+        : this.arrivedByWarps(gathering) < expected)
+    )
+      return;
+    gathering.arrivals = [];
+    gathering.arrived = 0;
+    let truths = 0;
+    for (const { paths, lanes, barrier } of arrivals) {
+      if (barrier.counts) truths += countBits(paths.warp.truthsOf(FIXED.sent, lanes));
+    }
+    for (const { paths, lanes, barrier, pc } of arrivals) {
+      if (barrier.counts)
+        for (const lane of lanesOf(lanes)) paths.warp.set(FIXED.received, lane, truths);
+      if (barrier.waits) paths.wake(pc, lanes);
+    }
+  }
+
+  /** A barrier with a count goes by whole warps, however many of their lanes are alive. */
+  private arrivedByWarps({ arrivals }: Gathering): number {
+    const lanes = new Map<Paths, number>();
+    for (const arrival of arrivals)
+      lanes.set(arrival.paths, (lanes.get(arrival.paths) ?? 0) | arrival.lanes);
+    return 32 * [...lanes].filter(([paths, arrived]) => (paths.live & ~arrived) === 0).length;
+  }
+
+  private describeDeadlock(): Fault {
+    const stuck = [
+      ...this.warps.flatMap((paths) =>
+        paths.meeting.map((waiting) => ({ ...waiting, paths, at: waiting.collective.name })),
+      ),
+      ...[...this.gatherings.values()].flatMap(({ arrivals }) =>
+        arrivals
+          .filter(({ barrier }) => barrier.waits)
+          .map((waiting) => ({ ...waiting, at: 'a barrier' })),
+      ),
+    ];
+    const places = new Map<Site, { at: string; threads: number }>();
+    for (const { from, lanes, at } of stuck) {
+      places.set(from.site!, {
+        at,
+        threads: (places.get(from.site!)?.threads ?? 0) + countBits(lanes),
+      });
+    }
+    const { paths, lanes, from, at } = stuck[0]!;
+    const message = `waits for ever at ${at}: this is a deadlock, since the threads that it waits for are waiting somewhere else.`;
+    const fault = new Fault('deadlock', message, paths.warp, firstLane(lanes), from.site);
+    fault.related = [...places].map(([site, place]) => ({
+      site,
+      message: `${plural(place.threads, 'thread')} at ${place.at}`,
+    }));
+    return fault;
+  }
+}

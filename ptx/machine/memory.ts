@@ -1,0 +1,143 @@
+import { failure } from '../../core/diagnostics.ts';
+import { spare } from '../numeric/formats.ts';
+
+/**
+ * All of the simulator's state is in one WebAssembly memory, so that the two tiers share it.
+ *
+ * A pointer's high word names a region: a buffer, a variable, a block from malloc. Its low word is the
+ * offset plus 2^31. So an index that is off by up to 2 GiB either way still says whose it was.
+ */
+
+export const BIAS = 1 << 31;
+
+export const REGION = {
+  shared: 0,
+  local: 1,
+  parameters: 2,
+  grid: 3,
+  firstVariable: 4,
+  count: 1 << 17,
+} as const;
+
+const FIRST_HIGH_WORD = 0x7f00;
+export const highWordOf = (region: number): number => FIRST_HIGH_WORD + region;
+export const regionOf = (high: number): number => (high - FIRST_HIGH_WORD) >>> 0;
+
+/** Fixed addresses. Inactive lanes load from and store to the first few bytes. */
+export const AT = {
+  /** What is left of the running warp's turn. */
+  fuel: 256,
+  /** For each 4-bit mask: its lanes as -1, and a swizzle that spreads its first lane. */
+  quadMasks: 512,
+  quadFirsts: 768,
+  /** Where the WebAssembly tier leaves four addresses to be resolved. */
+  addresses: 1024,
+  /** How far each lane's local memory is from lane 0's. */
+  laneOffsets: 1280,
+  /** Four words for each region: its start, its size, and -1 if each lane has its own. */
+  regions: 1 << 16,
+  /** Each uniform, repeated for 32 lanes. */
+  uniforms: 3 << 20,
+  free: 16 << 20,
+} as const;
+
+export const MOST_UNIFORMS = (AT.free - AT.uniforms) / 128;
+const PAGE = 1 << 16;
+const MOST_PAGES = (1 << 16) - 1;
+
+export class Memory {
+  readonly wasm = new WebAssembly.Memory({ initial: AT.free / PAGE, maximum: MOST_PAGES });
+  /** Replaced whenever the memory grows. */
+  bytes!: Uint8Array;
+  halves!: Uint16Array;
+  words!: Int32Array;
+  /** Where free memory starts. Lowering it frees all above. */
+  top: number = AT.free;
+  /** What a fault calls each region. */
+  readonly names: string[] = [
+    'shared memory',
+    'local memory',
+    "the kernel's parameters",
+    "the grid's barrier",
+  ];
+
+  constructor() {
+    this.refreshViews();
+    for (let mask = 1; mask < 16; mask++) {
+      const first = 31 - Math.clz32(mask & -mask);
+      for (let lane = 0; lane < 4; lane++) {
+        this.words[AT.quadMasks / 4 + 4 * mask + lane] = -((mask >> lane) & 1);
+        this.words[AT.quadFirsts / 4 + 4 * mask + lane] = 0x03020100 + 0x04040404 * first;
+      }
+    }
+  }
+
+  reserve(size: number): number {
+    const start = this.top;
+    const end = start + Math.ceil(size / 256) * 256;
+    try {
+      if (end > this.bytes.length) this.wasm.grow(Math.ceil((end - this.bytes.length) / PAGE));
+    } catch {
+      throw failure(
+        'limit',
+        'out-of-memory',
+        'The simulator has no memory left. It can have 4 GiB at most, for buffers and threads together.',
+      );
+    }
+    this.refreshViews();
+    this.top = end;
+    return start;
+  }
+
+  /** Gives the region's number. */
+  addRegion(name: string, start: number, size: number): number {
+    const region = this.names.push(name) - 1;
+    this.setRegion(region, start, size);
+    return region;
+  }
+
+  setRegion(region: number, start: number, size: number): void {
+    const entry = AT.regions / 4 + 4 * region;
+    this.words[entry] = start;
+    this.words[entry + 1] = size;
+    this.words[entry + 2] = region === REGION.local ? -1 : 0;
+  }
+
+  startOf(region: number): number {
+    return this.words[AT.regions / 4 + 4 * region]! >>> 0;
+  }
+
+  sizeOf(region: number): number {
+    return region < REGION.count ? this.words[AT.regions / 4 + 4 * region + 1]! : 0;
+  }
+
+  contentsOf(region: number): Uint8Array {
+    return this.bytes.subarray(this.startOf(region), this.startOf(region) + this.sizeOf(region));
+  }
+
+  /** An aligned value of up to 8 bytes, with any high word in `spare`. */
+  read(at: number, size: number): number {
+    if (size === 8) spare.high = this.words[(at >>> 2) + 1]!;
+    return size === 1
+      ? this.bytes[at]!
+      : size === 2
+        ? this.halves[at >>> 1]!
+        : this.words[at >>> 2]!;
+  }
+
+  write(at: number, size: number, low: number, high = 0): void {
+    if (size === 1) this.bytes[at] = low;
+    else if (size === 2) this.halves[at >>> 1] = low;
+    else this.words[at >>> 2] = low;
+    if (size === 8) this.words[(at >>> 2) + 1] = high;
+  }
+
+  private refreshViews(): void {
+    const { buffer } = this.wasm;
+    [this.bytes, this.halves, this.words] = [
+      new Uint8Array(buffer),
+      new Uint16Array(buffer),
+      new Int32Array(buffer),
+    ];
+  }
+}

@@ -1,0 +1,238 @@
+import {
+  groupsOf,
+  type Build,
+  type Device,
+  type KernelCall,
+  type Program as Loaded,
+} from '../core/device.ts';
+import type { Diagnostic } from '../core/diagnostics.ts';
+import type { PtxCode } from '../core/events.ts';
+import { findKernel, sameKernelName } from '../core/signature.ts';
+import { extensionOf } from '../core/source/language.ts';
+import { qualifiedName } from './demangle.ts';
+import { Executable, type TierName } from './executable.ts';
+import { explain, type Origin } from './explain.ts';
+import { SIMULATOR } from './machine/card.ts';
+import { Heap } from './machine/heap.ts';
+import { Launch, type Machine, type Print, type Tier } from './machine/launch.ts';
+import { BIAS, highWordOf, Memory, REGION } from './machine/memory.ts';
+import { joinWords } from './numeric/exact.ts';
+import { parsePtx } from './parse/parse.ts';
+import { variableBytes } from './parse/syntax.ts';
+import type { Program } from './program/ir.ts';
+import { readKernels, type CompiledKernel } from './signatures.ts';
+import { argumentBytes, findSymbol } from './symbols.ts';
+
+export interface CompiledPtx extends PtxCode {
+  diagnostics: Diagnostic[];
+  /** Set where the user wrote the PTX itself. */
+  ptxFile?: string;
+}
+
+/** A playground whose main file is PTX needs no compiler. */
+export function writtenPtx({ files: [main] }: Pick<Build, 'files'>): CompiledPtx | undefined {
+  if (!main || extensionOf(main.name) !== '.ptx') return undefined;
+  return {
+    ptx: main.text,
+    debugPtx: main.text,
+    instances: {},
+    diagnostics: [],
+    ptxFile: main.name,
+  };
+}
+
+export interface SimulatorOptions {
+  compile(build: Build): Promise<CompiledPtx>;
+  print: Print;
+  /** How much of a long launch is done, from 0 to 1. */
+  onProgress?(share: number): void;
+  tier?: TierName;
+}
+
+const REPORT_EVERY_MS = 100;
+const ROUNDS_BETWEEN_LOOKS = 16;
+const HELD_OUTPUT = 1 << 14;
+
+/** The `sim` device. It blocks while a kernel runs, so it belongs in a worker or a runner. */
+export class Simulator implements Device {
+  readonly info = SIMULATOR;
+  private latest:
+    { compiled: CompiledPtx; executable: Executable; kernels: CompiledKernel[] } | undefined;
+  private origin: Origin = { module: undefined, files: [], ptxFile: undefined };
+  private started: Machine | undefined;
+  private readonly buffers = new Map<string, number>();
+  private readonly tiers = new Map<Program, Tier>();
+  private queued: KernelCall[] = [];
+  private output = '';
+  private muted = false;
+
+  constructor(private readonly options: SimulatorOptions) {}
+
+  async load(build: Build): Promise<Loaded> {
+    const compiled = await this.options.compile(build);
+    this.origin = { module: undefined, files: build.files, ptxFile: compiled.ptxFile };
+    return this.explaining(async () => {
+      const { executable, kernels } = this.prepare(compiled);
+      this.origin.module = executable.layout.module;
+      // Decoding the kernels that will run finds what is unsupported before any of them has.
+      const isWanted = ({ signature }: CompiledKernel, index: number): boolean =>
+        build.kernelNames.length > 0
+          ? build.kernelNames.some((name) => sameKernelName(name, signature.name))
+          : index === 0;
+      const signatures = kernels.map((kernel, index) =>
+        isWanted(kernel, index)
+          ? {
+              ...kernel.signature,
+              staticSharedBytes: executable.program(kernel.symbol).sharedBytes,
+            }
+          : kernel.signature,
+      );
+      return { kernels: signatures, diagnostics: compiled.diagnostics };
+    });
+  }
+
+  async allocate(buffer: string, bytes: number): Promise<void> {
+    const { memory } = await this.machine();
+    this.buffers.set(buffer, memory.addRegion(buffer, memory.reserve(bytes), bytes));
+  }
+
+  async write(buffer: string, bytes: Uint8Array): Promise<void> {
+    (await this.machine()).memory.contentsOf(this.buffers.get(buffer)!).set(bytes);
+  }
+
+  async writeSymbol(name: string, bytes: Uint8Array): Promise<void> {
+    const { globals } = this.latest!.executable.layout;
+    const region = REGION.firstVariable + globals.indexOf(findSymbol(globals, name, bytes.length));
+    (await this.machine()).memory.contentsOf(region).set(bytes);
+  }
+
+  launch(call: KernelCall): void {
+    this.queued.push(call);
+  }
+
+  finish(): Promise<number[]> {
+    return this.explaining(async () => {
+      const times: number[] = [];
+      for (const call of this.queued.splice(0)) times.push(await this.run(call));
+      return times;
+    }).finally(() => this.flush());
+  }
+
+  async read(buffer: string, into: Uint8Array): Promise<void> {
+    into.set((await this.machine()).memory.contentsOf(this.buffers.get(buffer)!));
+  }
+
+  mute(muted: boolean): void {
+    this.muted = muted;
+  }
+
+  release(): void {
+    this.started = undefined;
+    this.queued = [];
+    this.buffers.clear();
+    this.tiers.clear();
+  }
+
+  private prepare(compiled: CompiledPtx): NonNullable<Simulator['latest']> {
+    const { ptx, debugPtx, instances } = compiled;
+    const before = this.latest?.compiled;
+    if (
+      before?.ptx !== ptx ||
+      before.debugPtx !== debugPtx ||
+      JSON.stringify(before.instances) !== JSON.stringify(instances)
+    ) {
+      const module = parsePtx(ptx);
+      const kernels = readKernels(ptx === debugPtx ? module : parsePtx(debugPtx), instances);
+      this.latest = {
+        compiled,
+        kernels,
+        executable: new Executable(module, this.options.tier ?? 'wasm'),
+      };
+    }
+    return this.latest!;
+  }
+
+  /** A run's memory, with the module's variables as they start. */
+  private machine(): Promise<Machine> {
+    return this.explaining(async () => {
+      if (this.started) return this.started;
+      const { layout } = this.latest!.executable;
+      const memory = new Memory();
+      for (const variable of layout.globals) {
+        const name = variable.name.startsWith('$str') ? 'a string' : qualifiedName(variable.name);
+        const region = memory.addRegion(
+          name,
+          memory.reserve(variableBytes(variable)),
+          variableBytes(variable),
+        );
+        if (variable.initializer) memory.contentsOf(region).set(layout.initialBytes(variable));
+      }
+      return (this.started = {
+        memory,
+        heap: new Heap(memory),
+        print: (stream, text) => this.print(stream, text),
+      });
+    });
+  }
+
+  private async run(call: KernelCall): Promise<number> {
+    const { executable, kernels } = this.latest!;
+    const machine = await this.machine();
+    const { memory } = machine;
+    const program = executable.program(
+      kernels.find(({ signature }) => findKernel([signature], call.kernel))!.symbol,
+    );
+    if (!this.tiers.has(program))
+      this.tiers.set(program, await executable.tierFor(program, memory));
+
+    // A parameter narrower than a word is read as a whole one.
+    const parameters = new Uint8Array(program.parameterBytes + 4);
+    const addressOf = (buffer: string): bigint =>
+      joinWords(BIAS, highWordOf(this.buffers.get(buffer)!), false);
+    call.args.forEach((argument, at) =>
+      parameters.set(argumentBytes(argument, addressOf), program.parameterOffsets[at]),
+    );
+    const facts = {
+      groups: groupsOf(call),
+      threads: call.threads!,
+      dynamicSharedBytes: call.sharedBytes,
+      parameters: new DataView(parameters.buffer),
+    };
+
+    const { top } = memory;
+    const startedAt = performance.now();
+    this.runToEnd(new Launch(machine, program, this.tiers.get(program)!, facts));
+    memory.top = top;
+    return performance.now() - startedAt;
+  }
+
+  private runToEnd(launch: Launch): void {
+    let reportAt = performance.now() + REPORT_EVERY_MS;
+    for (let rounds = 1; !launch.isDone; rounds++) {
+      launch.advance();
+      if (rounds % ROUNDS_BETWEEN_LOOKS !== 0 || performance.now() < reportAt) continue;
+      reportAt = performance.now() + REPORT_EVERY_MS;
+      this.flush();
+      this.options.onProgress?.(launch.finishedBlocks / launch.blockCount);
+    }
+  }
+
+  private print(stream: 'stdout' | 'stderr', text: string): void {
+    if (this.muted) return;
+    if (stream === 'stdout') this.output += text;
+    if (stream === 'stderr' || this.output.length > HELD_OUTPUT) this.flush();
+    if (stream === 'stderr') this.options.print(stream, text);
+  }
+
+  private flush(): void {
+    const { output } = this;
+    this.output = '';
+    if (output) this.options.print('stdout', output);
+  }
+
+  private explaining<T>(work: () => Promise<T>): Promise<T> {
+    return work().catch((error: unknown) => {
+      throw explain(error, this.origin);
+    });
+  }
+}

@@ -1,0 +1,182 @@
+import { SHUFFLE, SYNC } from '../instructions/synchronize.ts';
+import { perform, resolveAccess } from '../machine/interpreter.ts';
+import type { Tier } from '../machine/launch.ts';
+import { AT, type Memory } from '../machine/memory.ts';
+import type { Warp } from '../machine/warp.ts';
+import { FIXED, type Access, type Block, type Op, type Program, type Word } from '../program/ir.ts';
+import {
+  control,
+  flattenInto,
+  FunctionWriter,
+  HEADER,
+  i32,
+  i32x4,
+  name,
+  section,
+  signature,
+  TYPE,
+  unsigned,
+  v128,
+  vector,
+  type Code,
+} from './encode.ts';
+import type { Fused } from './fusion.ts';
+import { ACTIVE, IMPORT, REGISTERS, SegmentWriter, type Context } from './segment-writer.ts';
+import { splitBlock, wordsBetweenBlocks } from './segments.ts';
+import { vectorPrimitives } from './vector-primitives.ts';
+
+/**
+ * The quick tier. Each block is a small function, so the engine compiles only those that run and
+ * optimises only those that are hot. What parts or stops lanes is left to the scheduler.
+ */
+
+const SIGNATURE = { perform: 0, resolve: 1, block: 2, run: 3 } as const;
+const FIRST_BLOCK = Object.keys(IMPORT).length;
+const { i32: I32 } = TYPE;
+const ZERO = i32.constant(0);
+const QUADS = [0, 1, 2, 3, 4, 5, 6, 7];
+
+function loadQuad(word: Word, quad: number): Code {
+  return word < 0
+    ? v128.load(ZERO, AT.uniforms + 128 * ~word)
+    : v128.load(REGISTERS, 128 * word + 16 * quad);
+}
+
+/** Takes the exits that keep all the active lanes together. */
+function writeExit(writer: FunctionWriter, { exit, pc }: Block): void {
+  const goTo = (block: Block): Code => control.return(i32.constant(block.pc));
+  if (exit.kind === 'jump') writer.emit(goTo(exit.to));
+  if (exit.kind === 'branch') {
+    const bits = QUADS.map((quad) =>
+      i32.shl(i32x4.bitmask(loadQuad(exit.condition, quad)), i32.constant(4 * quad)),
+    );
+    const taken = writer.keep(
+      i32.and(
+        bits.reduce((all, one) => i32.or(all, one)),
+        ACTIVE,
+      ),
+      I32,
+    );
+    writer.emit(
+      control.when(i32.eq(taken, ACTIVE), goTo(exit.to)),
+      control.when(i32.eqz(taken), goTo(exit.otherwise)),
+    );
+  }
+  if (exit.kind === 'collective' && (exit.collective === SHUFFLE || exit.collective === SYNC)) {
+    const copies = Array.from({ length: exit.collective === SHUFFLE ? 32 : 0 }, (_, lane) => {
+      const source = i32.and(
+        i32.load(REGISTERS, 128 * FIXED.sourceLane + 4 * lane),
+        i32.constant(31),
+      );
+      const value = i32.load(
+        i32.add(REGISTERS, i32.shl(source, i32.constant(2))),
+        128 * FIXED.sent,
+      );
+      return i32.store(REGISTERS, 128 * FIXED.received + 4 * lane, value);
+    });
+    writer.emit(control.when(i32.eq(ACTIVE, i32.constant(-1)), copies, goTo(exit.to)));
+  }
+  writer.emit(i32.constant(~pc));
+}
+
+function writeBlock(block: Block, carried: ReadonlySet<Word>, context: Context): Code {
+  const writer = new FunctionWriter(2);
+  writer.emit(i32.store(ZERO, AT.fuel, i32.sub(i32.load(ZERO, AT.fuel), i32.constant(block.cost))));
+  for (const piece of splitBlock(block, carried, (op) =>
+    context.primitives.has(op.primitive.name),
+  )) {
+    if (piece.kind === 'segment') new SegmentWriter(writer, context).write(piece);
+    else writer.emit(control.call(IMPORT.perform, i32.constant(context.numberOf(piece))));
+  }
+  writeExit(writer, block);
+  return writer.finish();
+}
+
+function writeRun(): Code {
+  const [pc, limit] = [2, 3];
+  const writer = new FunctionWriter(4);
+  const step = control.set(
+    pc,
+    control.callIndirect(SIGNATURE.block, control.get(pc), REGISTERS, ACTIVE),
+  );
+  const goesOn = i32.and(
+    i32.ltU(control.get(pc), control.get(limit)),
+    i32.gtS(i32.load(ZERO, AT.fuel), ZERO),
+  );
+  writer.emit(control.doWhile(step, goesOn), control.get(pc));
+  return writer.finish();
+}
+
+/** Generates a program's code once. The result binds it to a memory. */
+export async function compileProgram(
+  { blocks, uniforms }: Program,
+  fused: Fused | undefined,
+): Promise<(memory: Memory) => Promise<Tier>> {
+  const ops: Op[] = [];
+  const context: Context = {
+    uniforms,
+    primitives: vectorPrimitives(fused),
+    numberOf: (op) => ops.push(op) - 1,
+  };
+  const carried = wordsBetweenBlocks(blocks);
+  const bytes = flattenInto(
+    [],
+    [
+      HEADER,
+      section(1, [
+        signature([I32], []),
+        signature([I32, I32], []),
+        signature([I32, I32], [I32]),
+        signature([I32, I32, I32, I32], [I32]),
+      ]),
+      section(2, [
+        ...(['perform', 'resolve'] as const).map((each) => [
+          name('host'),
+          name(each),
+          0,
+          SIGNATURE[each],
+        ]),
+        [name('host'), name('memory'), 2, 0, 1],
+      ]),
+      section(3, [...blocks.map(() => SIGNATURE.block), SIGNATURE.run]),
+      section(4, [[0x70, 0, unsigned(blocks.length)]]),
+      section(7, [[name('run'), 0, unsigned(FIRST_BLOCK + blocks.length)]]),
+      section(9, [
+        [0, ZERO, control.end, vector(blocks.map(({ pc }) => unsigned(FIRST_BLOCK + pc)))],
+      ]),
+      section(10, [...blocks.map((block) => writeBlock(block, carried, context)), writeRun()]),
+    ],
+  );
+  const module = await WebAssembly.compile(Uint8Array.from(bytes));
+
+  return async (memory) => {
+    let current: Warp;
+    const host = {
+      memory: memory.wasm,
+      perform: (number: number): void => perform(ops[number]!, current),
+      resolve(number: number, quadOffset: number): void {
+        for (let slot = 0, at = AT.addresses / 4; slot < 4; slot++, at++) {
+          const { words } = memory;
+          const lane = quadOffset / 4 + slot;
+          const isActive = (current.active >>> lane) & 1;
+          words[at] = isActive
+            ? resolveAccess(ops[number] as Access, current, lane, words[at]!, words[at + 4]!)
+            : 0;
+        }
+      },
+    };
+    const { exports } = await WebAssembly.instantiate(module, { host });
+    const run = exports.run as (
+      registers: number,
+      active: number,
+      pc: number,
+      limit: number,
+    ) => number;
+    return {
+      run(warp, pc, limit) {
+        current = warp;
+        return run(warp.registers, warp.active, pc, limit);
+      },
+    };
+  };
+}

@@ -1,0 +1,219 @@
+import { AT, BIAS, highWordOf, REGION } from '../machine/memory.ts';
+import type { Access, Compute, Op, Uniform, Word } from '../program/ir.ts';
+import { INTEGER } from '../program/primitives.ts';
+import { control, i32, i32x4, TYPE, v128, type Code, type FunctionWriter } from './encode.ts';
+import type { Segment } from './segments.ts';
+import { splat, withCardNaN, type VectorPrimitive } from './vector-primitives.ts';
+
+/** A block's function takes the address of the warp's registers, and its active lanes. */
+export const [REGISTERS, ACTIVE] = [control.get(0), control.get(1)];
+export const IMPORT = { perform: 0, resolve: 1 } as const;
+
+export interface Context {
+  uniforms: readonly Uniform[];
+  primitives: ReadonlyMap<string, VectorPrimitive>;
+  /** The number by which an import knows an op. */
+  numberOf(op: Op): number;
+}
+
+interface Value {
+  code: Code;
+  /** Set while a NaN in it may have the engine's bits. They matter only once it stops being a float. */
+  raw?: { format: 'f32' | 'f64'; words: Code[]; index: number };
+}
+
+const LANES = [0, 1, 2, 3];
+
+/** Emits a segment as a loop over the eight quads of a warp, which skips those with no active lane. */
+export class SegmentWriter {
+  private readonly values = new Map<Word, Value>();
+  /** The quad's byte offset within a register, and its place in the warp's registers. */
+  private readonly offset: number;
+  private quad: Code = [];
+  /** The quad's active lanes: as an offset into the tables of masks, and as a vector. */
+  private row: Code = [];
+  private mask: Code = [];
+  private readonly windows = new Map<string, { start: Code; limit: Code }>();
+
+  constructor(
+    private readonly writer: FunctionWriter,
+    private readonly context: Context,
+  ) {
+    this.offset = writer.local(TYPE.i32);
+  }
+
+  write({ ops, liveOut }: Segment): void {
+    const { writer } = this;
+    const offset = control.get(this.offset);
+    for (const op of ops) if (op.kind !== 'compute') this.prepareWindow(op);
+    const body = writer.capture(() => {
+      const nibble = i32.and(i32.shrU(ACTIVE, i32.shrU(offset, i32.constant(2))), i32.constant(15));
+      this.row = writer.keep(i32.shl(nibble, i32.constant(4)), TYPE.i32);
+      const work = writer.capture(() => {
+        this.quad = writer.keep(i32.add(REGISTERS, offset), TYPE.i32);
+        this.mask = writer.keep(v128.load(this.row, AT.quadMasks));
+        for (const op of ops) {
+          if (op.kind === 'compute') this.compute(op);
+          else this.access(op);
+        }
+        this.storeRegisters(liveOut);
+      });
+      writer.emit(
+        control.when(this.row, work),
+        control.set(this.offset, i32.add(offset, i32.constant(16))),
+      );
+    });
+    writer.emit(
+      control.set(this.offset, i32.constant(0)),
+      control.doWhile(body, i32.ltU(offset, i32.constant(128))),
+    );
+  }
+
+  private storeRegisters(words: readonly Word[]): void {
+    const { writer, quad } = this;
+    for (const word of words) {
+      writer.emit(
+        v128.store(
+          quad,
+          128 * word,
+          v128.bitselect(this.bits(word), v128.load(quad, 128 * word), this.mask),
+        ),
+      );
+    }
+  }
+
+  private valueOf(word: Word): Value {
+    if (!this.values.has(word)) {
+      const load =
+        word < 0
+          ? v128.load(i32.constant(0), AT.uniforms + 128 * ~word)
+          : v128.load(this.quad, 128 * word);
+      this.values.set(word, { code: this.writer.keep(load) });
+    }
+    return this.values.get(word)!;
+  }
+
+  private bits(word: Word): Code {
+    const { code, raw } = this.valueOf(word);
+    if (!raw) return code;
+    this.values.set(word, {
+      code: this.writer.keep(withCardNaN(raw.format, raw.words, raw.index)),
+    });
+    return this.valueOf(word).code;
+  }
+
+  private compute({ primitive, inputs, outputs }: Compute): void {
+    const { writer, context, values } = this;
+    if (primitive === INTEGER.move) return void values.set(outputs[0]!, this.valueOf(inputs[0]!));
+    const vector = context.primitives.get(primitive.name)!;
+    const reads = primitive.name.slice(-3);
+    // Only a whole value of the format that it was made in may stay raw: half of a double may not.
+    const staysRaw = (at: number): boolean => {
+      const { raw } = this.valueOf(inputs[at]!);
+      if (!vector.readsFloats || raw?.format !== reads) return false;
+      return (
+        reads === 'f32' ||
+        (raw.index === at % 2 && this.valueOf(inputs[at ^ 1]!).raw?.words === raw.words)
+      );
+    };
+    const uniformOf = (word: Word): Uniform | undefined =>
+      word < 0 ? context.uniforms[~word] : undefined;
+    const results = vector.emit({
+      writer,
+      inputs: inputs.map((word, at) => (staysRaw(at) ? this.valueOf(word).code : this.bits(word))),
+      constants: inputs
+        .map(uniformOf)
+        .map((uniform) => (uniform?.kind === 'constant' ? uniform.value : undefined)),
+    });
+    const words = results.map((code) => writer.keep(code));
+    const { makes: format } = vector;
+    outputs.forEach((word, index) =>
+      values.set(word, { code: words[index]!, raw: format && { format, words, index } }),
+    );
+  }
+
+  /** A region's start and its limit for an access of this size, both in terms of an address's low word. */
+  private bounds(entry: Code, bytes: number): { start: Code; limit: Code } {
+    const size = i32.and(i32.load(entry, AT.regions + 4), i32.constant(-bytes));
+    const biased = (value: Code): Code =>
+      this.writer.keep(i32x4.splat(i32.xor(value, i32.constant(BIAS))));
+    return { start: biased(i32.load(entry, AT.regions)), limit: biased(size) };
+  }
+
+  /** Shared and local memory are the same for every quad, so they are looked up before the loop. */
+  private prepareWindow({ space, bytes }: Access): void {
+    if ((space !== 'shared' && space !== 'local') || this.windows.has(`${space}${bytes}`)) return;
+    this.windows.set(`${space}${bytes}`, this.bounds(i32.constant(16 * REGION[space]), bytes));
+  }
+
+  /** Where the quad's lanes land. Lanes that differ in their region, or are wrong, go to the interpreter's check. */
+  private resolve(op: Access): Code {
+    const { writer, mask } = this;
+    const { space, bytes } = op;
+    const [low, high] = [this.bits(op.inputs[0]!), this.bits(op.inputs[1]!)];
+    const laneOffsets = v128.load(control.get(this.offset), AT.laneOffsets);
+    let window = this.windows.get(`${space}${bytes}`);
+    let good: Code;
+    let start: Code;
+    if (window) {
+      good = i32x4.ltS(low, window.limit);
+      start = space === 'local' ? i32x4.add(window.start, laneOffsets) : window.start;
+    } else {
+      const first = space === 'global' ? REGION.parameters : 0;
+      const leader = writer.keep(v128.swizzle(high, v128.load(this.row, AT.quadFirsts)));
+      const index = writer.keep(
+        i32.sub(i32x4.extract(leader, 0), i32.constant(highWordOf(first))),
+        TYPE.i32,
+      );
+      // The entry after the last is empty, so any address fails there.
+      const last = i32.constant(REGION.count - first);
+      const region = i32.add(i32.select(index, last, i32.ltU(index, last)), i32.constant(first));
+      const entry = writer.keep(i32.shl(region, i32.constant(4)), TYPE.i32);
+      window = this.bounds(entry, bytes);
+      good = v128.and(i32x4.eq(high, leader), i32x4.ltS(low, window.limit));
+      start =
+        space === 'global'
+          ? window.start
+          : i32x4.add(window.start, v128.and(laneOffsets, v128.loadSplat(entry, AT.regions + 8)));
+    }
+    const misaligned = v128.and(low, splat(bytes - 1));
+    const bad = v128.and(bytes > 1 ? v128.or(v128.not(good), misaligned) : v128.not(good), mask);
+    const places = writer.local(TYPE.v128);
+    const zero = i32.constant(0);
+    writer.emit(
+      control.set(places, v128.and(i32x4.add(low, start), mask)),
+      control.when(
+        v128.anyTrue(bad),
+        v128.store(zero, AT.addresses, low),
+        v128.store(zero, AT.addresses + 16, high),
+        control.call(
+          IMPORT.resolve,
+          i32.constant(this.context.numberOf(op)),
+          control.get(this.offset),
+        ),
+        control.set(places, v128.load(zero, AT.addresses)),
+      ),
+    );
+    return control.get(places);
+  }
+
+  private access(op: Access): void {
+    const { writer } = this;
+    const stored = op.inputs.slice(2).map((word) => this.bits(word));
+    const resolved = this.resolve(op);
+    const places = LANES.map((lane) => writer.keep(i32x4.extract(resolved, lane), TYPE.i32));
+    const size = Math.min(op.bytes, 4);
+    for (const lane of LANES) {
+      stored.forEach((value, index) =>
+        writer.emit(v128.storeLane(size, places[lane]!, 4 * index, value, lane)),
+      );
+    }
+    op.outputs.forEach((word, index) => {
+      const gathered = LANES.reduce(
+        (into, lane) => v128.loadLane(size, places[lane]!, 4 * index, into, lane),
+        v128.zero,
+      );
+      this.values.set(word, { code: writer.keep(gathered) });
+    });
+  }
+}
