@@ -2,7 +2,11 @@ import { defineConfig } from 'vitest/config';
 
 // No test measures speed; these only end one that hangs.
 const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
-const shared = { ...patience, setupFiles: ['e2e/testing/seed.ts'] };
+// Node 20 needs this for the simulator's fused multiply-add, as in the runner.
+const execArgv = process.versions.node.startsWith('20.')
+  ? ['--experimental-wasm-relaxed-simd']
+  : [];
+const shared = { ...patience, execArgv, setupFiles: ['e2e/testing/seed.ts'] };
 
 export default defineConfig({
   test: {

@@ -31,3 +31,26 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, depth - 1));
 }
+
+export const MOST_PARTS = 50_000;
+
+/**
+ * A schema notes every bad element, so millions of them would keep it busy for minutes. The numbers
+ * and strings of a listed `fill` or `expect` cannot be bad, and do not count.
+ */
+export function hasTooManyParts(root: unknown): boolean {
+  const open: [value: unknown, isListed: boolean][] = [[root, false]];
+  for (let parts = 0, next; (next = open.pop());) {
+    const [value, isListed] = next;
+    if (typeof value !== 'object' || value === null) continue;
+    const keys = Array.isArray(value) ? undefined : Object.keys(value);
+    const items: unknown[] = Array.isArray(value) ? value : Object.values(value);
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index];
+      if (isListed && !keys && (typeof item === 'number' || typeof item === 'string')) continue;
+      if (++parts > MOST_PARTS) return true;
+      open.push([item, keys ? keys[index] === 'fill' || keys[index] === 'expect' : isListed]);
+    }
+  }
+  return false;
+}

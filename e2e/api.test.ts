@@ -94,6 +94,7 @@ describe('on loopback', () => {
       /files\[0\]\.name.*"\.\."/,
     ],
     ['an absolute name', { files: [{ name: '/b.cl', text: '' }] }, {}, 400, /absolute/],
+    ['too many parts', { files: Array(1e6).fill(0) }, {}, 413, /50,000 parts/],
     ['too much', { notes: 'x'.repeat(17 << 20) }, {}, 413, /16 MiB/],
     ["another page's origin", ADD, { origin: 'http://example.com' }, 403, /example\.com/],
     ["another port's origin", ADD, { origin: 'http://127.0.0.1:1' }, 403, /may not/],

@@ -19,6 +19,15 @@ test.each(casesIn('e2e/cases', '.cl'))('run --json passes $name', async ({ path 
   });
 });
 
+test.each(casesIn('e2e/cases', '.cu'))('run --device sim passes $name', async ({ path }) => {
+  const { status, stdout } = await lanewise(['run', path, '--device', 'sim', '--json']);
+  expect({ status, ...JSON.parse(stdout) }).toMatchObject({
+    status: 0,
+    outcome: 'ok',
+    device: { kind: 'sim', simulated: true },
+  });
+});
+
 test('a wrong result is explained at its line in the launch file', async () => {
   const launch = readFileSync(add.path.replace('.cl', '.launch.json'), 'utf8').replace(
     'cdiv(n, 256)',

@@ -67,13 +67,18 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
         'cuda_fp16.h',
       ];
       const text = `${includes.map((name) => `#include <${name}>\n`).join('')}
-        __global__ void k(uint8_t *bytes, half *halves, int64_t n) {
+        __global__ void k(uint8_t *bytes, half *halves, int64_t n, uint count) {
           assert(n < INT_MAX);
           printf("%f %f", std::sqrt(FLT_MAX) * M_PI, INFINITY);
         }`;
       const { diagnostics, kernels } = await compile(cu(text));
       expect(diagnostics).toEqual([]);
-      expect(kernels[0].parameters.map(({ type }) => type.scalar)).toEqual(['u8', 'f16', 'i64']);
+      expect(kernels[0].parameters.map(({ type }) => type.scalar)).toEqual([
+        'u8',
+        'f16',
+        'i64',
+        'u32',
+      ]);
     });
 
     test('templates, namespaces and overloads get the names that the source gives them', async () => {
@@ -129,7 +134,8 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
     });
 
     test("CUB's and cooperative groups' debug builds are read", async () => {
-      const text = `#include <cooperative_groups.h>
+      const text = `#include <stdint.h>
+        #include <cooperative_groups.h>
         #include <cub/block/block_reduce.cuh>
         __global__ void k(int *values) {
           __shared__ cub::BlockReduce<int, 64>::TempStorage room;

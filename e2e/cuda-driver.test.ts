@@ -76,6 +76,7 @@ test('every card is listed with its properties', async () => {
       limits: { threads: [1024, 1024, 64] },
     },
     { id: 'cuda:1', name: 'Test card 1', architecture: 86 },
+    { id: 'sim', simulated: true },
   ]);
 });
 

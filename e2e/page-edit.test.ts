@@ -37,6 +37,13 @@ test('the form follows the signature without losing what was typed', async () =>
   await textOf(bench.launch).toContain('"fill": "100 + i"');
 });
 
+test("an earlier launch's defines do not break a pasted kernel", async () => {
+  const bench = await open();
+  await bench.openExample('CUDA Multiply');
+  await bench.pasteCode('__global__ void mine(int *out) { const int TILE = 4; out[0] = TILE; }');
+  expect(await bench.run()).toBe('ok');
+});
+
 test('a renamed buffer stays bound, and a name that is taken is refused', async () => {
   const bench = await open();
   await bench.field('Name of buffer x').fill('input');
@@ -138,7 +145,7 @@ test('the command list reaches the device panel', async () => {
   await bench.page.getByRole('combobox', { name: 'Search' }).fill('show devices');
   await bench.page.keyboard.press('Enter');
   await textOf(bench.page.getByRole('dialog')).toMatch(
-    /Driver .*Memory \d.*Double precision yes.*webgpu This browser/,
+    /opencl:0 .*Driver .*Memory \d.*Double precision yes.*webgpu This browser/,
   );
 });
 

@@ -18,20 +18,21 @@ test('it opens on an example that Ctrl+Enter runs', async () => {
   await bench.page.keyboard.press('Control+Enter');
   expect(await bench.outcome()).toBe('ok');
   await textOf(bench.result).toMatch(
-    /out is as expected.*thread 2 wrote 4\.5.*compile.*upload.*kernel.*download/,
+    /out is as expected.*thread 2 wrote 4\.5.*compile.*upload.*(kernel|simulation).*download/,
   );
   expect(await bench.codeText()).toMatch(/\n}\n$/);
 });
 
-test('each OpenCL case gives its expected result', async () => {
+test.each([
+  ['.cl', /^opencl/],
+  ['.cu', /^(?:sim|cuda)/],
+])('each %s case gives its expected result', async (extension, device) => {
   const bench = await open();
-  for (const { name, text, launch } of casesIn('e2e/cases', '.cl')) {
+  for (const { name, text, launch } of casesIn('e2e/cases', extension)) {
     await bench.pasteCode(text);
     if (launch) await bench.pasteLaunch(launch);
     expect(await bench.run(), name).toBe('ok');
-    expect(await bench.page.locator('[data-outcome]').getAttribute('data-device')).toMatch(
-      /^opencl/,
-    );
+    expect(await bench.page.locator('[data-outcome]').getAttribute('data-device')).toMatch(device);
     await textOf(bench.result).toMatch(
       launch ? /is as expected/ : /in f32 out f32 0 0 0 1 1 2 2 2 4/,
     );
@@ -104,6 +105,28 @@ test('Stop ends an endless loop, and the next run works', async () => {
   expect(await bench.run()).toBe('ok');
 });
 
+test('the simulator runs in the page, shows its progress, stops, and needs the server only to compile', async () => {
+  const sent = [];
+  const watch = (page) =>
+    page.on('websocket', (socket) =>
+      socket.on('framesent', ({ payload }) => sent.push(JSON.parse(payload))),
+    );
+  const bench = await open({ before: watch });
+  await bench.field('Device').selectOption('sim');
+  await bench.field('Groups').fill('2000000000');
+  await bench.button('Run').click();
+  await textOf(bench.result).toMatch(/Simulating… about \d+ s left.*thread 2 wrote 4\.5/);
+  await bench.button('Stop').click();
+  expect(await bench.outcome()).toBe('cancelled');
+  await bench.field('Groups').fill('40');
+  expect(await bench.run()).toBe('ok');
+  await textOf(bench.result).toContain("of the simulator, not a GPU's");
+  const runs = sent.filter(({ type }) => type === 'run');
+  expect(new Set(runs.map(({ request }) => Object.keys(request).join()))).toEqual(
+    new Set(['files,flags,emitPtx']),
+  );
+});
+
 test('a run that loses its server says so, and the page reconnects', async ({ onTestFinished }) => {
   let server = await startServer();
   onTestFinished(() => server.stop());
@@ -129,6 +152,7 @@ test('a token is asked for, or taken from the address and then hidden', async ({
   const stranger = await open({ url: server.url });
   await stranger.field('Access token').fill('open sesame');
   await stranger.button('Connect').click();
+  await textOf(stranger.page.getByLabel('Notices')).toBe('');
   expect(await stranger.run()).toBe('ok');
 
   const invited = await open({ url: server.printedUrl });

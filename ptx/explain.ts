@@ -33,7 +33,7 @@ export function explain(error: unknown, origin: Origin): unknown {
   if (error instanceof Fault) return explainFault(error, origin);
   if (error instanceof UnsupportedAt) {
     const message = `The simulator does not implement ${error.message}, so the kernel was not run.`;
-    return failure('unsupported', 'instruction', message, placeOf([error.site], origin));
+    return failure('unsupported', 'instruction', message, placeOf(error.sites, origin));
   }
   if (!(error instanceof PtxError)) return error;
   const { ptxFile: file } = origin;

@@ -72,6 +72,16 @@ test('another kernel pasted in gets its own launch, and undoing that restores th
   expect(back).toEqual(TYPED);
 });
 
+test('a pasted kernel with the same name and other parameters gets its own launch', () => {
+  const [launch] = follow([kernel([pointer('image'), scalar('width'), N])], true);
+  expect(launch.steps[0].threads).toEqual([64]);
+});
+
+test('the grid follows a block size that the source fixes', () => {
+  const sized = (size) => [{ ...kernel([A, C, N])[0], threads: [size, 1, 1] }];
+  expect(follow([sized(32), sized(8)])[1].steps[0].groups).toEqual(['cdiv(n, 8)']);
+});
+
 test('a kernel that uses two axes is given a two-axis grid', () => {
   const files = [{ name: 'k.cu', text: '__global__ void k() { out[threadIdx.y * width] = 0; }' }];
   const [signature] = kernel([pointer('out'), scalar('width'), scalar('height')]);

@@ -49,8 +49,7 @@ export function followEdit(
   if (current && followKernelNames(current, edit)) {
     return { launch: new Follower(current, kept, edit).follow(), shelf: kept };
   }
-  const fits = (other: Launch): boolean =>
-    kernelSteps(other.steps).every((step) => findKernel(edit.after, step.kernel));
+  const fits = (other: Launch): boolean => isWrittenFor(other, edit.after);
   const [earlier] =
     launch && kept.launches.some(fits)
       ? kept.launches.splice(kept.launches.findLastIndex(fits), 1)
@@ -69,14 +68,27 @@ function followKernelNames(launch: Launch, { before, after, replaced }: Edit): b
   const arrivals = after.filter(({ name }) => !before || !findKernel(before, name));
   const [arrival] = arrivals;
   if (arrival && arrivals.length === 1 && new Set(lost.map((step) => step.kernel)).size === 1) {
-    const known = ({ name }: Parameter): boolean =>
-      isDefined(launch, name) || own(lost[0]!.args, name) !== undefined;
-    const isSame =
-      !replaced && 2 * arrival.parameters.filter(known).length >= arrival.parameters.length;
+    const isSame = !replaced && suppliedShare(launch, lost[0]!, arrival) >= 1 / 2;
     if (isSame) for (const step of lost) step.kernel = arrival.name;
   }
-  const found = steps.filter((step) => findKernel(after, step.kernel));
-  return replaced ? found.length === steps.length : found.length > 0;
+  return replaced
+    ? isWrittenFor(launch, after)
+    : steps.some((step) => findKernel(after, step.kernel));
+}
+
+/** A name alone proves little, since half of all kernels are called main or add. */
+function isWrittenFor(launch: Launch, kernels: readonly Kernel[]): boolean {
+  return kernelSteps(launch.steps).every((step) => {
+    const kernel = findKernel(kernels, step.kernel);
+    return kernel !== undefined && suppliedShare(launch, step, kernel) > 2 / 3;
+  });
+}
+
+function suppliedShare(launch: Launch, step: KernelStep, { parameters }: Kernel): number {
+  const isSupplied = ({ name, type }: Parameter): boolean =>
+    own(step.args, name) !== undefined ||
+    impliedNames(name, type).some((each) => isDefined(launch, each));
+  return parameters.length === 0 ? 1 : parameters.filter(isSupplied).length / parameters.length;
 }
 
 class Follower {
@@ -153,6 +165,16 @@ class Follower {
     else delete step.args;
     if (kernel.usesDynamicShared && !was?.usesDynamicShared)
       step.sharedBytes ??= model!.sharedBytes;
+    if (was?.threads && kernel.threads && step.groups) {
+      step.groups = step.groups.map((count, axis) =>
+        typeof count === 'string'
+          ? count.replace(
+              new RegExp(`^(cdiv\\(.*, *)${was.threads![axis]}\\)$`),
+              (_, start: string) => `${start}${kernel.threads![axis]})`,
+            )
+          : count,
+      );
+    }
     if (was?.threads && !kernel.threads) step.threads ??= was.threads;
   }
 

@@ -1,7 +1,13 @@
 import { diagnostic, failure, launchError, RunFailure, type Diagnostic } from '../diagnostics.ts';
 import { SCALAR_TYPES, type ScalarType } from '../scalar.ts';
-import { formatPath, isRecord, nestsDeeperThan } from '../validation.ts';
-import { didYouMean, listNames } from '../wording.ts';
+import {
+  formatPath,
+  hasTooManyParts,
+  isRecord,
+  MOST_PARTS,
+  nestsDeeperThan,
+} from '../validation.ts';
+import { didYouMean, formatCount, listNames } from '../wording.ts';
 import { z } from '../zod.ts';
 
 /** A number, or an expression that gives one. */
@@ -162,6 +168,12 @@ function describeIssue(issue: z.core.$ZodIssue): Diagnostic {
 export function parseLaunch(input: unknown): Launch {
   if (nestsDeeperThan(input, MAX_NESTING)) {
     throw launchError('launch', `nests more than ${MAX_NESTING} levels deep.`);
+  }
+  if (hasTooManyParts(input)) {
+    throw launchError(
+      'launch',
+      `has more than ${formatCount(MOST_PARTS)} parts. A loop can stand for many steps.`,
+    );
   }
   const parsed = launchSchema.safeParse(input);
   if (!parsed.success) {

@@ -135,11 +135,13 @@ class Scheduler implements Schedule {
   }
 
   private kernelFor({ kernel: name }: KernelStep, path: string): Kernel {
-    const { kernels } = this.input;
+    const { kernels, language } = this.input;
     const kernel = findKernel(kernels, name);
     if (kernel) return kernel;
     const names = kernels.map((known) => known.name);
-    const offer = names.length > 0 ? ` It has ${listNames(names)}.` : '';
+    const none =
+      language === 'cuda' ? ' For a template, name an instance, such as matmul<32>.' : '';
+    const offer = names.length > 0 ? ` It has ${listNames(names)}.` : none;
     const message = `the source has no kernel called ${name}.${didYouMean(name, names) || offer}`;
     throw launchError(`${path}.kernel`, message, 'unknown-kernel');
   }

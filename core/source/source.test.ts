@@ -39,6 +39,10 @@ test.each(['../a.h', 'a/../b.h', '/a.h', 'a//b.h', './a.h', 'a\\b.h', 'a".h', 'a
   },
 );
 
+test('a string that is never closed hides nothing, however long it is', () => {
+  expect(withPlainCharacters(`"${'\\"'.repeat(500_000)}”`).at(-1)).toBe('"');
+});
+
 test('a source that another includes is not compiled twice', () => {
   const files = [
     { name: 'main.cu', text: '#include "lib/part.cu"\n// #include "more.cu"' },

@@ -65,6 +65,8 @@ const call: Definition = (d, b) => {
   if (addresses.length > MOST_ARGUMENTS)
     throw new Unsupported(`a call with more than ${MOST_ARGUMENTS} arguments`);
 
+  if (!kernel.firstCalls.has(name))
+    kernel.firstCalls.set(name, [b.site, ...kernel.callsInto(kernel.decoding)]);
   const mayRecurse = callee ? cycle.includes(name) : cycle.length > 0;
   const back = b.newBlock();
   back.caller = b.site;

@@ -73,6 +73,7 @@ const READERS = new Map<string, Reader>([
   ['%clock', clock],
   ['%clock64', clock],
   ['%globaltimer', clock],
+  ['%reserved_smem_offset_1', (b, kernel) => [b.constant(kernel.reservedSharedOffset())]],
   ['%envreg1', gridWord(highWordOf(REGION.grid))],
   ['%envreg2', gridWord(BIAS)],
 ]);

@@ -82,6 +82,6 @@ export function describeAccess(
       ? 'Is an index negative?'
       : region === REGION.shared
         ? "Check the index, and the launch's sharedBytes for an extern array."
-        : 'Guard the index, as in if (i < n).';
+        : 'Guard the index, as in if (i < n), or give the buffer a larger shape in the launch.';
   return ['out-of-bounds', `${what}: ${index} of ${name}, which has ${room}. ${advice}`];
 }

@@ -49,7 +49,7 @@ function parseFile(tokens: Tokens, module: Module): void {
 }
 
 /** Compilers write the bytes of a name that is not ASCII as octal escapes. */
-function unquote(literal: string): string {
+export function unquote(literal: string): string {
   return literal.slice(1, -1).replace(/(?:\\[0-7]{3})+/g, (escapes) => {
     const bytes = escapes.split('\\').slice(1);
     return new TextDecoder().decode(Uint8Array.from(bytes, (octal) => parseInt(octal, 8)));

@@ -13,7 +13,8 @@ export const STACK_BYTES = 32 * 1024;
 export class UnsupportedAt extends Error {
   constructor(
     what: string,
-    readonly site: Site,
+    /** The instruction, then calls that can lead to it. */
+    readonly sites: Site[],
   ) {
     super(what);
   }
@@ -26,7 +27,10 @@ export function decodeKernel(layout: ModuleLayout, calls: CallGraph, name: strin
     return decoder.decode();
   } catch (error) {
     throw error instanceof Unsupported
-      ? new UnsupportedAt(error.message, decoder.builder.site)
+      ? new UnsupportedAt(error.message, [
+          decoder.builder.site,
+          ...decoder.callsInto(decoder.decoding),
+        ])
       : error;
   }
 }
@@ -43,6 +47,10 @@ export class KernelDecoder {
   private sharedBytes = 0;
   private readonly parameterOffsets: number[] = [];
   parameterBytes = 0;
+  /** The function being decoded, and the first call seen to each. */
+  decoding = '';
+  readonly firstCalls = new Map<string, Site[]>();
+  private reservedShared: number | undefined;
 
   constructor(
     readonly layout: ModuleLayout,
@@ -71,6 +79,7 @@ export class KernelDecoder {
           extent,
           this.isCycle(group) ? group : [],
         );
+        this.decoding = name;
         routine.decode();
         entries.push(routine.entry);
         extent = routine.extent;
@@ -97,6 +106,19 @@ export class KernelDecoder {
       isRecursive: this.isRecursive,
       synchronizesGrid: this.synchronizesGrid,
     };
+  }
+
+  callsInto(name: string): Site[] {
+    return this.firstCalls.get(name) ?? [];
+  }
+
+  /** The kilobyte that a card sets aside in each block, which cooperative groups use. */
+  reservedSharedOffset(): number {
+    if (this.reservedShared === undefined) {
+      this.reservedShared = alignUp(this.sharedBytes, 16);
+      this.sharedBytes = this.reservedShared + 1024;
+    }
+    return this.reservedShared;
   }
 
   entryOf(id: number): Block {

@@ -108,10 +108,10 @@ export class CudaCompiler {
 
 /** A name whose template is not in the source is left for the launch check, which suggests others. */
 function templateInstances(names: readonly string[], files: readonly SourceFile[]): string[] {
-  return names.filter((name) => {
-    const base = /^(?:\w+::)*(\w+)\s*<[\w\s<>,:.*+\-/()]*>$/.exec(name)?.[1];
-    return base && files.some(({ text }) => new RegExp(`\\b${base}\\b`).test(codeOnly(text)));
-  });
+  const bases = names.map((name) => /^(?:\w+::)*(\w+)\s*<[\w\s<>,:.*+\-/()]*>$/.exec(name)?.[1]);
+  if (!bases.some(Boolean)) return [];
+  const words = new Set(files.flatMap(({ text }) => codeOnly(text).match(/\w+/g) ?? []));
+  return names.filter((_, index) => words.has(bases[index] ?? ''));
 }
 
 /** Where every error is in the instances' names, the launch is at fault and the source is not. */

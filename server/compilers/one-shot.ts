@@ -1,10 +1,11 @@
 import { mkdir, mkdtemp, rm, chmod, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { failure } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
 import type { SourceFile } from '../../core/source/files.ts';
 import { rootSources } from '../../core/source/includes.ts';
+import { unquote } from '../../ptx/parse/parse.ts';
 import type { Confinement, Sandbox } from '../sandbox/sandbox.ts';
 import type { CudaRequest } from './cuda-request.ts';
 
@@ -82,7 +83,10 @@ export async function compileOnce(
       throw failure('limit', 'code-size', 'The compiled code is larger than 64 MiB.');
     }
     if (exit.status === 0) {
-      return { built: true, log, folder, ...program.readOutput(stdout, translation) };
+      const { instances, code } = program.readOutput(stdout, translation);
+      const named =
+        translation.output === 'cubin' ? code : withPlainFileNames(code, translation.files);
+      return { built: true, log, folder, instances, code: named };
     }
     if (program.rejections.includes(exit.status) || stderr.length > MOST_LOG_BYTES) {
       return { built: false, log, folder, instances: {}, code: new Uint8Array() };
@@ -92,6 +96,24 @@ export async function compileOnce(
   } finally {
     await rm(holder, { recursive: true, force: true });
   }
+}
+
+/** Line tables get the playground's names, and a toolkit's headers go in angle brackets, without their folder. */
+function withPlainFileNames(ptx: Uint8Array, files: readonly SourceFile[]): Uint8Array {
+  const plainName = (path: string): string => {
+    const header = /.*\/include\/(.*)/.exec(path)?.[1];
+    if (header && !files.some(({ name }) => name.endsWith(`include/${header}`)))
+      return `<${header}>`;
+    const names = files.map(({ name }) => name).filter((name) => `/${path}`.endsWith(`/${name}`));
+    return names.sort((a, b) => b.length - a.length)[0] ?? `<${basename(path)}>`;
+  };
+  const text = new TextDecoder().decode(ptx);
+  return Buffer.from(
+    text.replace(
+      /^(\s*\.file\s+\d+\s+)(".*")/gm,
+      (_, start: string, path: string) => `${start}"${plainName(unquote(path))}"`,
+    ),
+  );
 }
 
 /** Whatever the server's umask, since the compiler may run as another user. */

@@ -17,6 +17,8 @@ const inStd = (names: string[]): string =>
 const STDDEF = [
   define({ NULL: '0' }),
   'typedef decltype((char*)0 - (char*)0) ptrdiff_t;',
+  // nvcc has these from the host's sys/types.h.
+  'typedef unsigned short ushort;\ntypedef unsigned int uint;\ntypedef unsigned long ulong;',
   inStd(['size_t', 'ptrdiff_t']),
 ].join('\n');
 
@@ -24,7 +26,8 @@ const INTEGERS: [bits: number, type: string, suffix: string][] = [
   [8, 'char', ''],
   [16, 'short', ''],
   [32, 'int', ''],
-  [64, 'long', 'L'],
+  // As libcu++ and cooperative groups have it under NVRTC.
+  [64, 'long long', 'LL'],
 ];
 
 const STDINT = [
@@ -38,7 +41,7 @@ const STDINT = [
       [`UINT${bits}_MAX`]: `${2n ** BigInt(bits) - 1n}${bits < 32 ? '' : 'U'}${suffix}`,
     }),
   ]),
-  'typedef long intptr_t;\ntypedef unsigned long uintptr_t;',
+  'typedef int64_t intptr_t;\ntypedef uint64_t uintptr_t;',
   inStd(['intptr_t', 'uintptr_t']),
   define({ SIZE_MAX: 'UINT64_MAX' }),
 ].join('\n');

@@ -2,6 +2,8 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
+import { hasTooManyParts, MOST_PARTS } from '../../core/validation.ts';
+import { formatCount } from '../../core/wording.ts';
 
 /** A request that is turned away before any run is tried. */
 export class Refusal extends Error {
@@ -78,4 +80,13 @@ export function bearerToken({ headers }: IncomingMessage): string | undefined {
 
 export function addressOf({ socket }: IncomingMessage): string {
   return socket.remoteAddress ?? 'unknown';
+}
+
+export function checkParts(json: unknown): void {
+  if (!hasTooManyParts(json)) return;
+  throw new Refusal(
+    413,
+    'too-large',
+    `The request has more than ${formatCount(MOST_PARTS)} parts.`,
+  );
 }

@@ -12,7 +12,14 @@ import { describeInvalid, isRecord } from '../../core/validation.ts';
 import { formatBytes, messageOf } from '../../core/wording.ts';
 import { QueueFull } from '../jobs/queue.ts';
 import { WEB_DIR } from '../paths.ts';
-import { addressOf, bearerToken, checkAddressing, checkToken, Refusal } from './access.ts';
+import {
+  addressOf,
+  bearerToken,
+  checkAddressing,
+  checkParts,
+  checkToken,
+  Refusal,
+} from './access.ts';
 import { logged, type Service } from './service.ts';
 
 const SECURITY_HEADERS = helmet({
@@ -78,6 +85,7 @@ export function createApp(service: Service): Express {
 }
 
 async function answerRun(request: Request, response: Response, service: Service): Promise<void> {
+  checkParts(request.body);
   const parsed = runRequestSchema.safeParse(request.body);
   if (!parsed.success) throw new Refusal(400, 'invalid-request', describeInvalid(parsed.error));
   const maxValues = Math.min(parsed.data.maxValues ?? Infinity, MAX_JSON_VALUES);

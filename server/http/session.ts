@@ -12,13 +12,14 @@ import {
 import { describeInvalid, isRecord } from '../../core/validation.ts';
 import { formatBytes, messageOf } from '../../core/wording.ts';
 import { QueueFull, type Requester } from '../jobs/queue.ts';
-import { addressOf, bearerToken, checkToken, Refusal } from './access.ts';
+import { addressOf, bearerToken, checkParts, checkToken, Refusal } from './access.ts';
 import { logged, type Service } from './service.ts';
 
 /** Past this much unsent data a run waits for its reader. */
 const HIGH_WATER_BYTES = 2 * 1024 ** 2;
 /** Past this much the reader has stopped reading, and only small messages are piling up. */
 const DROP_READER_BYTES = 64 * 1024 ** 2;
+const LARGEST_HELLO = 16 * 1024;
 const MOST_RUNS = 32;
 const POLICY_VIOLATION = 1008;
 
@@ -71,6 +72,7 @@ export class Session {
       const json = this.parseJson(data, isBinary);
       if (isRecord(json) && Number.isSafeInteger(json.id) && Number(json.id) >= 0)
         id = Number(json.id);
+      checkParts(json);
       const { data: message, error } = clientMessageSchema.safeParse(json);
       if (error) throw new Refusal(400, 'invalid-message', describeInvalid(error));
       if (message.type === 'hello') await this.greet(message);
@@ -88,7 +90,7 @@ export class Session {
   }
 
   private parseJson(data: Buffer, isBinary: boolean): unknown {
-    const most = largestMessage(this.service.host.limits);
+    const most = this.greeted ? largestMessage(this.service.host.limits) : LARGEST_HELLO;
     if (data.length > most) {
       const message = `The message is ${formatBytes(data.length)}, and this server takes at most ${formatBytes(most)}.`;
       throw new Refusal(413, 'too-large', message);

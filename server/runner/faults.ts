@@ -11,7 +11,10 @@ export function describeOverrun(
   bytes: number,
 ): RunFailure {
   const side = offset < 0 ? 'before the start' : 'past the end';
-  const advice = offset < 0 ? 'Is an index negative?' : 'Guard the index, as in if (i < n).';
+  const advice =
+    offset < 0
+      ? 'Is an index negative?'
+      : 'Guard the index, as in if (i < n), or give the buffer a larger shape in the launch.';
   const message = `The kernel ${verb} ${side} of ${buffer}: byte ${formatCount(offset)} of a buffer of ${formatBytes(bytes)}. ${advice}`;
   return failure('fault', 'out-of-bounds', message, { field: `buffers.${buffer}.shape` });
 }

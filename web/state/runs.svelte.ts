@@ -22,7 +22,7 @@ export class Runs {
   private source: { files: unknown; launch: string } | undefined = $state.raw();
   private inspected = $state('');
   private current: AbortController | undefined;
-  private inspection: { stop: AbortController; done: Promise<void> } | undefined;
+  private inspection: { stop: AbortController; done: Promise<unknown> } | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -107,12 +107,10 @@ export class Runs {
     const { workspace } = this;
     const { files } = workspace;
     if (this.running || this.inspection || !this.needsInspection) return;
-    const record = new RunRecord();
     const stop = new AbortController();
-    const sink = (event: RunEvent): void => record.add(event);
-    const done = this.send({ compileOnly: true }, { sink, signal: stop.signal, background: true });
+    const done = this.compile({ sink: () => undefined, signal: stop.signal, background: true });
     this.inspection = { stop, done };
-    await done;
+    const record = await done;
     this.inspection = undefined;
     const compiled = record.outcome === 'ok' || record.outcome === 'compile-error';
     if (compiled && files === workspace.files) this.markers = record.diagnostics;
@@ -120,17 +118,36 @@ export class Runs {
 
   /** Compiles first, so that the launch can follow the source. Gives the time, or undefined if it failed. */
   private async prepare(sink: Execution['sink'], signal: AbortSignal): Promise<number | undefined> {
-    const held: RunEvent[] = [];
-    const record = new RunRecord();
-    const hold = (event: RunEvent): void => {
-      record.add(event);
-      if (event.type === 'diagnostic' || event.type === 'done') held.push(event);
-      else sink(event);
-    };
-    await this.send({ compileOnly: true }, { signal, sink: hold });
-    if (record.outcome === 'ok') return record.timings.compileMs;
-    held.forEach(sink);
+    const isVerdict = ({ type }: RunEvent): boolean => type === 'diagnostic' || type === 'done';
+    const record = await this.compile({
+      signal,
+      sink: (event) => void (isVerdict(event) || sink(event)),
+    });
+    const { outcome = 'host-error', diagnostics, timings } = record;
+    if (outcome === 'ok') return timings.compileMs;
+    failureEvents(new RunFailure(outcome, diagnostics), 0).forEach(sink);
     return undefined;
+  }
+
+  /** The defines and template instances of a launch for the earlier source may be all that is wrong. */
+  private async compile(execution: Execution): Promise<RunRecord> {
+    const attempt = async (options: Partial<RunRequest>): Promise<RunRecord> => {
+      const record = new RunRecord();
+      const sink = (event: RunEvent): void => {
+        record.add(event);
+        execution.sink(event);
+      };
+      await this.send({ compileOnly: true, ...options }, { ...execution, sink });
+      return record;
+    };
+    const first = await attempt({});
+    const { launch, wasPastedOver, needsFollowing } = this.workspace;
+    if (!launch || launch instanceof RunFailure || !needsFollowing) return first;
+    const isSuspect =
+      first.outcome === 'launch-error' ||
+      (first.outcome === 'compile-error' && wasPastedOver && launch.defines);
+    const second = isSuspect ? await attempt({ launch: undefined }) : first;
+    return second.outcome === 'ok' ? second : first;
   }
 
   private send(options: Partial<RunRequest>, execution: Execution): Promise<void> {

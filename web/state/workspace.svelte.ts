@@ -103,6 +103,9 @@ export class Workspace {
     });
     const language = isMain ? languageOfText(text) : undefined;
     if (language && language !== languageOfFile(name)) {
+      // Macros are the only flags that two languages share.
+      const macros = language === 'wgsl' ? [] : (this.flags.match(/(?<!\S)-D\S+/g) ?? []);
+      this.setFlags(macros.join(' '));
       this.renameFile(name, name.replace(/\.[^./]*$/, '') + LANGUAGES[language].extension);
     }
   }

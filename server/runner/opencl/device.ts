@@ -69,7 +69,9 @@ export class OpenClDevice implements Device {
     try {
       times = this.native.opencl.finish(this.context);
     } catch (error) {
-      const message = `The kernel crashed on ${this.info.name} (${messageOf(error)}). The usual cause is an index outside a buffer.`;
+      // PoCL reports a kernel that trapped as status -1, whose name is about something else.
+      const detail = statusOf(error) === -1 ? '' : ` (${messageOf(error)})`;
+      const message = `The kernel crashed on ${this.info.name}${detail}. The usual causes are a null pointer and an index outside a buffer.`;
       throw failure('fault', 'device-fault', message);
     } finally {
       this.native.process.flushOutput();
