@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quantile } from '../core/execute/measure.ts';
+import type { Workbench } from '../e2e/testing/browser.ts';
 
 /** Does the work once, checks its result, and gives the milliseconds that count. */
 export type Contender = () => Promise<number>;
@@ -25,7 +26,7 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Waits for background work, such as a runner warming up, so that it slows neither side. */
-async function untilQuiet(): Promise<void> {
+export async function untilQuiet(): Promise<void> {
   const busyMs = (): number => cpus().reduce((sum, { times }) => sum + times.user + times.sys, 0);
   for (let quiet = 0, polls = 0; quiet < 3 && polls < 50; polls++) {
     const before = busyMs();
@@ -45,4 +46,34 @@ export async function medians(contenders: readonly Contender[]): Promise<number[
     }
   }
   return samples.map((each) => quantile(each, 0.5));
+}
+
+export function requireOk(outcome: string | null): void {
+  if (outcome !== 'ok') throw new Error(`the run ended as ${outcome}`);
+}
+
+/** Runs in the page: from the press of Run to the outcome being in the document. */
+const PRESS_RUN = `new Promise((resolve) => {
+  const startedAt = performance.now();
+  [...document.querySelectorAll('button')].find((button) => button.textContent.trim() === 'Run').click();
+  const check = () => {
+    if (document.querySelector('[data-outcome]')) resolve(performance.now() - startedAt);
+  };
+  new MutationObserver(check).observe(document.body, { childList: true, subtree: true });
+})`;
+
+export async function pressRun(workbench: Workbench): Promise<number> {
+  const ms = await workbench.page.evaluate<number>(PRESS_RUN);
+  requireOk(await workbench.outcome());
+  return ms;
+}
+
+export function compare(
+  work: string,
+  lanewiseMs: number,
+  peer: string,
+  peerMs: number,
+  target: number | undefined,
+): Comparison {
+  return { work, peer, peerMs, lanewiseMs, ratio: peerMs / lanewiseMs, target };
 }

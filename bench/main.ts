@@ -6,16 +6,22 @@ import { startServer } from '../e2e/testing/server.ts';
 import { Client } from '../e2e/testing/socket.ts';
 import { table } from '../server/cli/terminal.ts';
 import { findToolchain } from '../server/toolchain/toolchain.ts';
-import { medians, type Comparison } from './harness.ts';
+import { compare, medians, type Comparison } from './harness.ts';
 import { coldPyOpenCl, inPage, overHttp, overSocket } from './opencl.ts';
+import { compareEdit, compareKernels } from './simulator.ts';
+
+const toolchain = findToolchain();
+const driver = toolchain.openClDrivers.find((each) => each.isPocl);
+const nvcc = toolchain.cudaToolkits.find((each) => each.nvcc)?.nvcc;
 
 async function compareOpenCl(url: string, workbench: Workbench): Promise<Comparison[]> {
   const { devices } = hostSchema.parse(await (await fetch(`${url}/api/devices`)).json());
   const onCpu = devices.filter(({ name }) => name.startsWith('PoCL'));
   // Devices are listed in the order of their drivers, so both sides use the same PoCL.
-  const [device, driver] = [onCpu[0], findToolchain().openClDrivers.find((each) => each.isPocl)];
+  const [device] = onCpu;
   if (!device || !driver) throw new Error('The benchmark needs PoCL.');
 
+  await workbench.openExample('Empty OpenCL');
   const client = await Client.greeted(url);
   const ways = [
     ['in the page', inPage(workbench, device.id), 5],
@@ -28,23 +34,17 @@ async function compareOpenCl(url: string, workbench: Workbench): Promise<Compari
   ]);
   client.close();
   const peer = `cold PyOpenCL script, ${device.driver.replace('Portable Computing Language', 'PoCL')}`;
-  return ways.map(([how, , target], index) => {
-    const lanewiseMs = times[index]!;
-    return {
-      work: `new OpenCL source, ${how}`,
-      peer,
-      peerMs,
-      lanewiseMs,
-      ratio: peerMs / lanewiseMs,
-      target,
-    };
-  });
+  return ways.map(([how, , target], at) =>
+    compare(`new OpenCL source, ${how}`, times[at]!, peer, peerMs, target),
+  );
 }
 
 function print(comparisons: Comparison[]): void {
   const rows = comparisons.map(({ work, peer, peerMs, lanewiseMs, ratio, target }) => [
     ...[work, formatDuration(lanewiseMs), peer, formatDuration(peerMs), `${ratio.toPrecision(3)}×`],
-    target === undefined ? '' : `${target}× ${ratio >= target ? 'met' : 'MISSED'}`,
+    target === undefined
+      ? ''
+      : `${Number(target.toPrecision(3))}× ${ratio >= target ? 'met' : 'MISSED'}`,
   ]);
   console.log(table([['work', 'Lanewise', 'peer', '', 'faster', 'target'], ...rows]));
 }
@@ -53,7 +53,12 @@ const server = await startServer();
 const browser = await launchBrowser();
 try {
   const workbench = await new Workbench(await browser.newPage()).open(server.url);
-  const comparisons = await compareOpenCl(server.url, workbench);
+  if (!nvcc) console.error('There is no nvcc, so an edited CUDA kernel is not compared.');
+  const comparisons = [
+    ...(await compareOpenCl(server.url, workbench)),
+    ...(nvcc ? [await compareEdit(workbench, nvcc)] : []),
+    ...(await compareKernels(driver!)),
+  ];
   if (process.argv.includes('--json')) console.log(JSON.stringify(comparisons, null, 2));
   else print(comparisons);
   if (comparisons.some(({ ratio, target = 0 }) => ratio < target)) process.exitCode = 1;

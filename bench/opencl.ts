@@ -9,7 +9,7 @@ import type { Client } from '../e2e/testing/socket.ts';
 import { SYSTEM_PYTHON } from '../scripts/dev-parts.ts';
 import { ROOT } from '../server/paths.ts';
 import type { OpenClDriver } from '../server/toolchain/opencl.ts';
-import { timed, type Contender } from './harness.ts';
+import { pressRun, requireOk, timed, type Contender } from './harness.ts';
 
 const N = 50_000;
 let sources = 0;
@@ -41,10 +41,6 @@ function requestFor(device: string): RunRequest {
   return { files: [{ name: 'add.cl', text }], launch: launchFor(offset), device };
 }
 
-function requireOk(outcome: string | null): void {
-  if (outcome !== 'ok') throw new Error(`the run ended as ${outcome}`);
-}
-
 export function coldPyOpenCl({ icd }: OpenClDriver): Contender {
   return async () => {
     const { text, offset } = freshKernel();
@@ -72,16 +68,6 @@ export function overHttp(url: string, device: string): Contender {
     });
 }
 
-/** Runs in the page: from the press of Run to the outcome being in the document. */
-const PRESS_RUN = `new Promise((resolve) => {
-  const startedAt = performance.now();
-  [...document.querySelectorAll('button')].find((button) => button.textContent.trim() === 'Run').click();
-  const check = () => {
-    if (document.querySelector('[data-outcome]')) resolve(performance.now() - startedAt);
-  };
-  new MutationObserver(check).observe(document.body, { childList: true, subtree: true });
-})`;
-
 /** Run is pressed straight after the paste, before the page has compiled anything in the background. */
 export function inPage(workbench: Workbench, device: string): Contender {
   return async () => {
@@ -90,8 +76,6 @@ export function inPage(workbench: Workbench, device: string): Contender {
     await workbench.pasteLaunch(launchFor(offset));
     await workbench.page.waitForTimeout(1500);
     await workbench.pasteCode(text);
-    const ms = await workbench.page.evaluate<number>(PRESS_RUN);
-    requireOk(await workbench.outcome());
-    return ms;
+    return pressRun(workbench);
   };
 }

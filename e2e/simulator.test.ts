@@ -25,7 +25,7 @@ test.each(checksFor({ kind: 'sim' }))(
 
 describe('what ends a run is found at its line, in both builds and every tier', () => {
   const PRELUDE = `#include <assert.h>
-    __device__ __noinline__ int deeper(int x) { return x < 0 ? 0 : deeper(x + 1) * deeper(x + 2); }
+    __device__ __noinline__ int deeper(volatile int *p) { return *p ? 0 : deeper(p) / (*p + 3); }
     __global__ void k(int *out) { int t = threadIdx.x, i = blockIdx.x * 32 + t; __shared__ int s[32];\n`;
 
   test.each([
@@ -59,7 +59,7 @@ describe('what ends a run is found at its line, in both builds and every tier', 
     ['assert(i != 40);', 'assert', /^Thread 8 of block 1 fails assert\(i != 40\)/],
     ['if (t < 16) __syncthreads(); else __syncwarp();', 'deadlock', /deadlock/],
     ['((void (*)())(size_t)(out[i] + 99999))();', 'wild-call', /not a function/],
-    ['out[i] = deeper(t);', 'stack-overflow', /recursion/, 2],
+    ['out[i] = deeper(out);', 'stack-overflow', /recursion/, 2],
   ])('%s', async (statement, code, message, line = 4) => {
     const text = `${PRELUDE}${statement}\n}`;
     const compiled = await compile(text);

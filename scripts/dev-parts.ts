@@ -48,6 +48,13 @@ const PYOPENCL: Part = {
   without: 'the benchmark has no peer',
 };
 
+const OCLGRIND: Part = {
+  name: 'Oclgrind',
+  isPresent: () => Boolean(findProgram(['oclgrind'])),
+  apt: ['oclgrind'],
+  without: 'the simulator has no peer',
+};
+
 // Releases of clang-format disagree, so the version is fixed.
 const CLANG_FORMAT: Part = {
   name: 'clang-format 14',
@@ -58,5 +65,5 @@ const CLANG_FORMAT: Part = {
 };
 
 export const TEST_PARTS = [CHROMIUM, OPENCL_HEADERS];
-export const BENCH_PARTS = [CHROMIUM, PYOPENCL];
+export const BENCH_PARTS = [CHROMIUM, PYOPENCL, OCLGRIND];
 export const LINT_PARTS = [CLANG_FORMAT];
