@@ -27,6 +27,8 @@ export const regionOf = (high: number): number => (high - FIRST_HIGH_WORD) >>> 0
 export const AT = {
   /** What is left of the running warp's turn. */
   fuel: 256,
+  /** 0, 4, 8 and 12. */
+  wordSteps: 272,
   /** For each 4-bit mask: its lanes as -1, and a swizzle that spreads its first lane. */
   quadMasks: 512,
   quadFirsts: 768,
@@ -63,6 +65,7 @@ export class Memory {
 
   constructor() {
     this.refreshViews();
+    this.words.set([0, 4, 8, 12], AT.wordSteps / 4);
     for (let mask = 1; mask < 16; mask++) {
       const first = 31 - Math.clz32(mask & -mask);
       for (let lane = 0; lane < 4; lane++) {

@@ -22,7 +22,7 @@ import {
 } from './encode.ts';
 import type { Fused } from './fusion.ts';
 import { ACTIVE, IMPORT, REGISTERS, SegmentWriter, type Context } from './segment-writer.ts';
-import { splitBlock, wordsBetweenBlocks } from './segments.ts';
+import { splitBlock, uniformCopies, wordsBetweenBlocks, type Piece } from './segments.ts';
 import { vectorPrimitives } from './vector-primitives.ts';
 
 /**
@@ -34,6 +34,8 @@ const SIGNATURE = { perform: 0, resolve: 1, block: 2, run: 3 } as const;
 const FIRST_BLOCK = Object.keys(IMPORT).length;
 const { i32: I32 } = TYPE;
 const ZERO = i32.constant(0);
+/** Each block gets a second function for whole warps, unless writing it would cost more than it saves. */
+const MOST_OPS_WRITTEN_TWICE = 20_000;
 const QUADS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 function loadQuad(word: Word, quad: number): Code {
@@ -79,26 +81,27 @@ function writeExit(writer: FunctionWriter, { exit, pc }: Block): void {
   writer.emit(i32.constant(~pc));
 }
 
-function writeBlock(block: Block, carried: ReadonlySet<Word>, context: Context): Code {
+function writeBlock(block: Block, pieces: Piece[], context: Context, isWhole: boolean): Code {
   const writer = new FunctionWriter(2);
   writer.emit(i32.store(ZERO, AT.fuel, i32.sub(i32.load(ZERO, AT.fuel), i32.constant(block.cost))));
-  for (const piece of splitBlock(block, carried, (op) =>
-    context.primitives.has(op.primitive.name),
-  )) {
-    if (piece.kind === 'segment') new SegmentWriter(writer, context).write(piece);
+  for (const piece of pieces) {
+    if (piece.kind === 'segment') new SegmentWriter(writer, context, isWhole).write(piece);
     else writer.emit(control.call(IMPORT.perform, i32.constant(context.numberOf(piece))));
   }
   writeExit(writer, block);
   return writer.finish();
 }
 
-function writeRun(): Code {
+/** The functions for whole warps start at slot `wholeStart` of the table. */
+function writeRun(wholeStart: number): Code {
   const [pc, limit] = [2, 3];
   const writer = new FunctionWriter(4);
-  const step = control.set(
-    pc,
-    control.callIndirect(SIGNATURE.block, control.get(pc), REGISTERS, ACTIVE),
+  const start = writer.keep(
+    i32.select(i32.constant(wholeStart), ZERO, i32.eq(ACTIVE, i32.constant(-1))),
+    I32,
   );
+  const slot = i32.add(control.get(pc), start);
+  const step = control.set(pc, control.callIndirect(SIGNATURE.block, slot, REGISTERS, ACTIVE));
   const goesOn = i32.and(
     i32.ltU(control.get(pc), control.get(limit)),
     i32.gtS(i32.load(ZERO, AT.fuel), ZERO),
@@ -113,12 +116,19 @@ export async function compileProgram(
   fused: Fused | undefined,
 ): Promise<(memory: Memory) => Promise<Tier>> {
   const ops: Op[] = [];
-  const context: Context = {
-    uniforms,
-    primitives: vectorPrimitives(fused),
-    numberOf: (op) => ops.push(op) - 1,
-  };
-  const carried = wordsBetweenBlocks(blocks);
+  const [primitives, copies] = [vectorPrimitives(fused), uniformCopies(blocks)];
+  const context: Context = { uniforms, primitives, copies, numberOf: (op) => ops.push(op) - 1 };
+  const isVector = (op: Op): boolean =>
+    op.kind !== 'effect' && (op.kind !== 'compute' || primitives.has(op.primitive.name));
+  const carried = wordsBetweenBlocks(blocks, (op) =>
+    isVector(op) ? op.inputs.filter((word) => !copies.has(word)) : op.inputs,
+  );
+  const pieces = blocks.map((block) => splitBlock(block, carried, isVector));
+  const isSmall =
+    blocks.reduce((count, block) => count + block.ops.length, 0) <= MOST_OPS_WRITTEN_TWICE;
+  const functions = (isSmall ? [false, true] : [false]).flatMap((isWhole) =>
+    blocks.map((block) => writeBlock(block, pieces[block.pc]!, context, isWhole)),
+  );
   const bytes = flattenInto(
     [],
     [
@@ -138,13 +148,13 @@ export async function compileProgram(
         ]),
         [name('host'), name('memory'), 2, 0, 1],
       ]),
-      section(3, [...blocks.map(() => SIGNATURE.block), SIGNATURE.run]),
-      section(4, [[0x70, 0, unsigned(blocks.length)]]),
-      section(7, [[name('run'), 0, unsigned(FIRST_BLOCK + blocks.length)]]),
+      section(3, [...functions.map(() => SIGNATURE.block), SIGNATURE.run]),
+      section(4, [[0x70, 0, unsigned(functions.length)]]),
+      section(7, [[name('run'), 0, unsigned(FIRST_BLOCK + functions.length)]]),
       section(9, [
-        [0, ZERO, control.end, vector(blocks.map(({ pc }) => unsigned(FIRST_BLOCK + pc)))],
+        [0, ZERO, control.end, vector(functions.map((_, slot) => unsigned(FIRST_BLOCK + slot)))],
       ]),
-      section(10, [...blocks.map((block) => writeBlock(block, carried, context)), writeRun()]),
+      section(10, [...functions, writeRun(functions.length - blocks.length)]),
     ],
   );
   const module = await WebAssembly.compile(Uint8Array.from(bytes));

@@ -11,6 +11,7 @@ export const IMPORT = { perform: 0, resolve: 1 } as const;
 
 export interface Context {
   uniforms: readonly Uniform[];
+  copies: ReadonlyMap<Word, Word>;
   primitives: ReadonlyMap<string, VectorPrimitive>;
   /** The number by which an import knows an op. */
   numberOf(op: Op): number;
@@ -38,6 +39,8 @@ export class SegmentWriter {
   constructor(
     private readonly writer: FunctionWriter,
     private readonly context: Context,
+    /** The code is for warps whose lanes are all active, and needs no masks. */
+    private readonly isWhole: boolean,
   ) {
     this.offset = writer.local(TYPE.i32);
   }
@@ -48,10 +51,12 @@ export class SegmentWriter {
     for (const op of ops) if (op.kind !== 'compute') this.prepareWindow(op);
     const body = writer.capture(() => {
       const nibble = i32.and(i32.shrU(ACTIVE, i32.shrU(offset, i32.constant(2))), i32.constant(15));
-      this.row = writer.keep(i32.shl(nibble, i32.constant(4)), TYPE.i32);
+      this.row = this.isWhole
+        ? i32.constant(16 * 15)
+        : writer.keep(i32.shl(nibble, i32.constant(4)), TYPE.i32);
       const work = writer.capture(() => {
         this.quad = writer.keep(i32.add(REGISTERS, offset), TYPE.i32);
-        this.mask = writer.keep(v128.load(this.row, AT.quadMasks));
+        if (!this.isWhole) this.mask = writer.keep(v128.load(this.row, AT.quadMasks));
         for (const op of ops) {
           if (op.kind === 'compute') this.compute(op);
           else this.access(op);
@@ -72,17 +77,23 @@ export class SegmentWriter {
   private storeRegisters(words: readonly Word[]): void {
     const { writer, quad } = this;
     for (const word of words) {
+      const value = this.bits(word);
       writer.emit(
         v128.store(
           quad,
           128 * word,
-          v128.bitselect(this.bits(word), v128.load(quad, 128 * word), this.mask),
+          this.isWhole ? value : v128.bitselect(value, v128.load(quad, 128 * word), this.mask),
         ),
       );
     }
   }
 
-  private valueOf(word: Word): Value {
+  private masked(value: Code): Code {
+    return this.isWhole ? value : v128.and(value, this.mask);
+  }
+
+  private valueOf(register: Word): Value {
+    const word = this.context.copies.get(register) ?? register;
     if (!this.values.has(word)) {
       const load =
         word < 0
@@ -148,7 +159,7 @@ export class SegmentWriter {
 
   /** Where the quad's lanes land. Lanes that differ in their region, or are wrong, go to the interpreter's check. */
   private resolve(op: Access): Code {
-    const { writer, mask } = this;
+    const { writer } = this;
     const { space, bytes } = op;
     const [low, high] = [this.bits(op.inputs[0]!), this.bits(op.inputs[1]!)];
     const laneOffsets = v128.load(control.get(this.offset), AT.laneOffsets);
@@ -160,15 +171,12 @@ export class SegmentWriter {
       start = space === 'local' ? i32x4.add(window.start, laneOffsets) : window.start;
     } else {
       const first = space === 'global' ? REGION.parameters : 0;
-      const leader = writer.keep(v128.swizzle(high, v128.load(this.row, AT.quadFirsts)));
-      const index = writer.keep(
-        i32.sub(i32x4.extract(leader, 0), i32.constant(highWordOf(first))),
-        TYPE.i32,
+      const leader = writer.keep(
+        this.isWhole
+          ? v128.shuffle(high, high, [0, 0, 0, 0])
+          : v128.swizzle(high, v128.load(this.row, AT.quadFirsts)),
       );
-      // The entry after the last is empty, so any address fails there.
-      const last = i32.constant(REGION.count - first);
-      const region = i32.add(i32.select(index, last, i32.ltU(index, last)), i32.constant(first));
-      const entry = writer.keep(i32.shl(region, i32.constant(4)), TYPE.i32);
+      const entry = this.entryOf(leader, first);
       window = this.bounds(entry, bytes);
       good = v128.and(i32x4.eq(high, leader), i32x4.ltS(low, window.limit));
       start =
@@ -177,11 +185,11 @@ export class SegmentWriter {
           : i32x4.add(window.start, v128.and(laneOffsets, v128.loadSplat(entry, AT.regions + 8)));
     }
     const misaligned = v128.and(low, splat(bytes - 1));
-    const bad = v128.and(bytes > 1 ? v128.or(v128.not(good), misaligned) : v128.not(good), mask);
+    const bad = this.masked(bytes > 1 ? v128.or(v128.not(good), misaligned) : v128.not(good));
     const places = writer.local(TYPE.v128);
     const zero = i32.constant(0);
     writer.emit(
-      control.set(places, v128.and(i32x4.add(low, start), mask)),
+      control.set(places, this.masked(i32x4.add(low, start))),
       control.when(
         v128.anyTrue(bad),
         v128.store(zero, AT.addresses, low),
@@ -197,23 +205,77 @@ export class SegmentWriter {
     return control.get(places);
   }
 
+  /**
+   * The commonest access of all: four lanes at four words in a row. Checking the first and the last is
+   * then enough, and one instruction moves them. `otherwise` is the general case.
+   */
+  private tryInARow(op: Access, move: (place: Code) => Code, otherwise: Code): Code {
+    const { writer } = this;
+    const [low, high] = [this.bits(op.inputs[0]!), this.bits(op.inputs[1]!)];
+    const spread = (word: Code): Code => v128.shuffle(word, word, [0, 0, 0, 0]);
+    const steps = v128.load(i32.constant(0), AT.wordSteps);
+    const strays = v128.or(
+      v128.xor(low, i32x4.add(spread(low), steps)),
+      v128.xor(high, spread(high)),
+    );
+    const offset = writer.keep(i32.xor(i32x4.extract(low, 0), i32.constant(BIAS)), TYPE.i32);
+    const entry = this.entryOf(high, REGION.parameters);
+    const size = i32.load(entry, AT.regions + 4);
+    const fits = i32.and(i32.ltU(offset, size), i32.ltU(i32.add(offset, i32.constant(15)), size));
+    const isRegular = i32.eqz(i32.or(v128.anyTrue(strays), i32.and(offset, i32.constant(3))));
+    return control.either(
+      i32.and(fits, isRegular),
+      move(i32.add(i32.load(entry, AT.regions), offset)),
+      otherwise,
+    );
+  }
+
+  /** Where lane 0's region is in the table. The entry after the last is empty, so any address fails there. */
+  private entryOf(high: Code, firstAllowed: number): Code {
+    const { writer } = this;
+    const index = writer.keep(
+      i32.sub(i32x4.extract(high, 0), i32.constant(highWordOf(firstAllowed))),
+      TYPE.i32,
+    );
+    const last = i32.constant(REGION.count - firstAllowed);
+    const region = i32.add(
+      i32.select(index, last, i32.ltU(index, last)),
+      i32.constant(firstAllowed),
+    );
+    return writer.keep(i32.shl(region, i32.constant(4)), TYPE.i32);
+  }
+
   private access(op: Access): void {
     const { writer } = this;
-    const stored = op.inputs.slice(2).map((word) => this.bits(word));
-    const resolved = this.resolve(op);
-    const places = LANES.map((lane) => writer.keep(i32x4.extract(resolved, lane), TYPE.i32));
-    const size = Math.min(op.bytes, 4);
-    for (const lane of LANES) {
-      stored.forEach((value, index) =>
-        writer.emit(v128.storeLane(size, places[lane]!, 4 * index, value, lane)),
-      );
-    }
-    op.outputs.forEach((word, index) => {
-      const gathered = LANES.reduce(
-        (into, lane) => v128.loadLane(size, places[lane]!, 4 * index, into, lane),
-        v128.zero,
-      );
-      this.values.set(word, { code: writer.keep(gathered) });
+    // Read here, so that neither branch below is the first to load them.
+    const stored = op.inputs.map((word) => this.bits(word)).slice(2);
+    const loaded = op.outputs.map(() => writer.local(TYPE.v128));
+    const general = writer.capture(() => {
+      const resolved = this.resolve(op);
+      const places = LANES.map((lane) => writer.keep(i32x4.extract(resolved, lane), TYPE.i32));
+      const size = Math.min(op.bytes, 4);
+      for (const lane of LANES) {
+        stored.forEach((value, index) =>
+          writer.emit(v128.storeLane(size, places[lane]!, 4 * index, value, lane)),
+        );
+      }
+      loaded.forEach((local, index) => {
+        const gather = (into: Code, lane: number): Code =>
+          v128.loadLane(size, places[lane]!, 4 * index, into, lane);
+        writer.emit(control.set(local, LANES.reduce(gather, v128.zero)));
+      });
     });
+    const move = (place: Code): Code =>
+      op.kind === 'load'
+        ? control.set(loaded[0]!, v128.load(place, 0))
+        : v128.store(place, 0, stored[0]!);
+    writer.emit(
+      this.isWhole && op.space === 'global' && op.bytes === 4
+        ? this.tryInARow(op, move, general)
+        : general,
+    );
+    op.outputs.forEach((word, index) =>
+      this.values.set(word, { code: control.get(loaded[index]!) }),
+    );
   }
 }

@@ -7,6 +7,7 @@ import {
   type Op,
   type Word,
 } from '../program/ir.ts';
+import { INTEGER } from '../program/primitives.ts';
 
 /** Ops that run together for four lanes at a time, with their values in the engine's registers. */
 export interface Segment {
@@ -31,13 +32,31 @@ function readByExit(exit: Exit): Word[] {
     : [];
 }
 
-/** Words that some block reads before it writes them. No other word outlives its block. */
-export function wordsBetweenBlocks(blocks: readonly Block[]): Set<Word> {
+/** Registers that only ever hold one uniform, such as a parameter. Segments read the uniform instead. */
+export function uniformCopies(blocks: readonly Block[]): Map<Word, Word> {
+  const sources = new Map<Word, Word | undefined>();
+  for (const op of blocks.flatMap((block) => block.ops)) {
+    const isCopy = op.kind === 'compute' && op.primitive === INTEGER.move && op.inputs[0]! < 0;
+    for (const word of op.outputs)
+      sources.set(word, isCopy && !sources.has(word) ? op.inputs[0] : undefined);
+  }
+  return new Map(
+    [...sources].flatMap(([word, source]) =>
+      word >= FIXED.end && source !== undefined ? [[word, source]] : [],
+    ),
+  );
+}
+
+/** Words that some block reads from the registers before it writes them. No other word outlives its block. */
+export function wordsBetweenBlocks(
+  blocks: readonly Block[],
+  readsOf: (op: Op) => Word[],
+): Set<Word> {
   const carried = new Set<Word>();
   for (const { ops, exit, site } of blocks) {
     const written = new Set<Word>();
     for (const op of ops) {
-      for (const word of op.inputs) if (!written.has(word)) carried.add(word);
+      for (const word of readsOf(op)) if (!written.has(word)) carried.add(word);
       for (const word of op.outputs) written.add(word);
     }
     for (const word of readByExit(exit)) if (!written.has(word)) carried.add(word);
