@@ -23,7 +23,7 @@ const add = (from: string, to: string): void =>
   cpSync(realpathSync(from), join(folder, to), { recursive: true });
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder);
-for (const part of ['package.json', 'dist/runner', 'e2e/cases', 'kernels'])
+for (const part of ['package.json', 'dist/runner', 'e2e/cases', 'e2e/kernels', 'kernels'])
   add(join(ROOT, part), part);
 add(process.execPath, 'bin/node');
 if (bubblewrap) add(bubblewrap, 'bin/bwrap');

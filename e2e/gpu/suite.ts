@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import type { DeviceInfo } from '../../core/device.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import type { RunResult } from '../../core/result.ts';
-import { casesAndExamples } from '../testing/files.ts';
+import { launchFor, REFERENCES } from '../kernels/references.ts';
+import { casesAndExamples, casesIn } from '../testing/files.ts';
 
 /** What must hold on real hardware. It needs no test runner, so that a small bundle can carry it. */
 export interface Check {
@@ -78,6 +79,17 @@ const CUDA_CHECKS: Check[] = [
   },
 ];
 
+/** The simulator's own test kernels. A card is not given the cooperative launch that grid sync needs. */
+function corpusChecks(): Check[] {
+  return casesIn('e2e/kernels', '.cu').flatMap(({ name, text }) =>
+    REFERENCES[name]!.filter(({ kernel }) => kernel !== 'gridReverse').map((reference) => ({
+      name: reference.kernel,
+      request: { files: [{ name, text }], launch: launchFor(reference) },
+      verify: passes,
+    })),
+  );
+}
+
 export function checksFor({ kind }: Pick<DeviceInfo, 'kind'>): Check[] {
   const cases = casesAndExamples(kind === 'opencl' ? '.cl' : '.cu').map(
     ({ name, text, launch }) => ({
@@ -87,5 +99,9 @@ export function checksFor({ kind }: Pick<DeviceInfo, 'kind'>): Check[] {
     }),
   );
   // The cases come last, to show that the device still works after the faults.
-  return [...(kind === 'opencl' ? [] : CUDA_CHECKS), ...cases];
+  return [
+    ...(kind === 'opencl' ? [] : CUDA_CHECKS),
+    ...cases,
+    ...(kind === 'cuda' ? corpusChecks() : []),
+  ];
 }

@@ -139,7 +139,7 @@ export class Decoder {
     const [low, high] = isSmall
       ? [builder.by('add', start[0]!, Number(offset)), start[1]]
       : addWords(builder, start, this.integer(offset));
-    return { space: ownSpace, low: low!, high: high! };
+    return { space: ownSpace, low: low, high: high! };
   }
 
   private integer(value: bigint): Word[] {
