@@ -2,6 +2,7 @@ import { deviceInfoSchema } from './device.ts';
 import { diagnosticSchema, outcomeSchema, type RunFailure } from './diagnostics.ts';
 import { expectationReportSchema } from './launch/expect.ts';
 import { launchSchema } from './launch/schema.ts';
+import { listingSchema } from './listing.ts';
 import { scalarTypeSchema } from './scalar.ts';
 import { kernelSchema } from './signature.ts';
 import { z } from './zod.ts';
@@ -53,6 +54,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('diagnostic'), diagnostic: diagnosticSchema }),
   z.object({ type: z.literal('compiled'), kernels: z.array(kernelSchema) }),
   z.object({ type: z.literal('ptx'), code: ptxCodeSchema }),
+  z.object({ type: z.literal('listing'), listing: listingSchema }),
   /** How much of a long simulated launch is done. */
   z.object({ type: z.literal('progress'), share: z.number().min(0).max(1) }),
   z.object({ type: z.literal('inferred'), launch: launchSchema }),

@@ -1,3 +1,4 @@
+import { ARCHITECTURES } from './listing.ts';
 import { z } from './zod.ts';
 
 /** Why `name` cannot name a file in a playground, or undefined if it can. */
@@ -85,8 +86,8 @@ export const runRequestSchema = playgroundSchema.extend({
   profile: z.boolean().optional(),
   /** Stop after compiling, with the kernels' signatures. */
   compileOnly: z.boolean().optional(),
-  /** Only compile CUDA, and answer with its PTX, for a simulator elsewhere. */
-  emitPtx: buildOptionsSchema.optional(),
+  /** Only compile CUDA, and answer with its PTX for a simulator elsewhere, or with a listing to read. */
+  emitPtx: buildOptionsSchema.extend({ listFor: z.literal(ARCHITECTURES).optional() }).optional(),
   /** Time this many further runs after a warm-up. */
   repeat: z.int().min(1).max(MAX_REPEATS).optional(),
   /** Send at most this many values of each buffer. */

@@ -3,6 +3,7 @@ import type { Diagnostic, Outcome } from './diagnostics.ts';
 import type { Measurement, Phase, PtxCode, RunEvent, StepTiming } from './events.ts';
 import type { ExpectationReport } from './launch/expect.ts';
 import type { Launch } from './launch/schema.ts';
+import type { Listing } from './listing.ts';
 import { elementCount, toJsonValue, viewAs, type ScalarType } from './scalar.ts';
 import type { Kernel } from './signature.ts';
 
@@ -36,6 +37,7 @@ export class RunRecord {
   kernels: Kernel[] | undefined;
   inferredLaunch: Launch | undefined;
   code: PtxCode | undefined;
+  listing: Listing | undefined;
   progress: number | undefined;
   /** Only buffers that have arrived in full. */
   buffers: BufferContents[] = [];
@@ -65,11 +67,14 @@ export class RunRecord {
         this.diagnostics = [...this.diagnostics, event.diagnostic];
         break;
       case 'compiled':
+        this.queuePosition = undefined;
         this.kernels = event.kernels;
         break;
       case 'ptx':
-        this.queuePosition = undefined;
         this.code = event.code;
+        break;
+      case 'listing':
+        this.listing = event.listing;
         break;
       case 'progress':
         this.progress = event.share;
@@ -143,6 +148,7 @@ export interface RunResult {
   inferredLaunch: Launch | undefined;
   measurement: Measurement | undefined;
   code: PtxCode | undefined;
+  listing: Listing | undefined;
 }
 
 function jsonBuffer({ type, shape, bytes }: BufferContents): JsonBuffer {
@@ -187,5 +193,6 @@ function summaryOf(record: RunRecord): Omit<RunResult, 'buffers'> {
     inferredLaunch: record.inferredLaunch,
     measurement: record.measurement,
     code: record.code,
+    listing: record.listing,
   };
 }

@@ -15,8 +15,8 @@ const cu = (text, kernel?) => source('k.cu', text, kernel && { steps: [{ kernel 
 const scratch = new Scratch();
 afterAll(() => scratch.remove());
 
-test('NVRTC is installed', () => {
-  expect(COMPILERS.NVRTC).not.toEqual([]);
+test('a CUDA compiler is installed', () => {
+  expect(Object.values(COMPILERS).flat()).not.toEqual([]);
 });
 
 for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findToolchain } from '../server/toolchain/toolchain.ts';
 import { casesIn } from './testing/files.ts';
 import { textOf, usePages } from './testing/page.ts';
 import { startServer } from './testing/server.ts';
@@ -124,6 +125,27 @@ test('the simulator runs in the page, shows its progress, stops, and needs the s
   const runs = sent.filter(({ type }) => type === 'run');
   expect(new Set(runs.map(({ request }) => Object.keys(request).join()))).toEqual(
     new Set(['files,flags,emitPtx']),
+  );
+});
+
+test('compiled code is linked to its lines, and follows the architecture and the flags', async () => {
+  const bench = await open();
+  await bench.pasteCode(
+    '__global__ void k(float *a) {\n  __shared__ float s[64];\n  s[threadIdx.x] = a[0] / a[1];\n  __syncthreads();\n  a[2] = s[3];\n}',
+  );
+  await bench.button('Compiled code').click();
+  await textOf(bench.result).toMatch(
+    /k \d+ registers, 256 bytes shared.*no spills.*\.target sm_80.*div\.rn\.f32.* 4 bar\.sync/,
+  );
+  expect(await bench.result.locator('.tint-4').innerText()).toContain('bar.sync');
+  await bench.code.locator('.tint-4').waitFor();
+
+  await bench.field('Architecture').selectOption('sm_90');
+  await bench.field('Flags for the compiled code').fill('--use_fast_math');
+  await textOf(bench.result).toMatch(/\.target sm_90.*div\.approx/);
+  await bench.button('SASS').click();
+  await textOf(bench.result).toMatch(
+    findToolchain().nvdisasm ? /MUFU\.RCP.* 4 BAR\.SYNC/ : /needs nvdisasm/,
   );
 });
 

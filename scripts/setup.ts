@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { listNames } from '../core/wording.ts';
 import { note } from '../server/toolchain/progress.ts';
 import { setUpToolchain } from '../server/toolchain/setup.ts';
+import { findToolchain } from '../server/toolchain/toolchain.ts';
 import { buildPage, buildServer } from './build.ts';
 import { BENCH_PARTS, LINT_PARTS, TEST_PARTS } from './dev-parts.ts';
 
@@ -18,8 +19,11 @@ if (!wanted['build-only']) {
     ...(wanted.bench ? BENCH_PARTS : []),
     ...(wanted.lint ? LINT_PARTS : []),
   ];
-  const missing = await setUpToolchain(extra);
+  const absent = await setUpToolchain(extra);
   // The server starts without a part, but tests that left it out would prove less than they claim.
+  // Only conda has NVIDIA's parts, so there the host's own compiler will do.
+  const hasCuda = findToolchain().cudaToolkits.length > 0;
+  const missing = absent.filter((name) => !(hasCuda && /^(?:NVRTC|nvdisasm)/.test(name)));
   if (missing.length > 0 && extra.length > 0) {
     note(`This needs ${listNames(missing)}.`);
     process.exitCode = 1;

@@ -16,6 +16,8 @@ export interface CudaOutput {
   /** The symbol of each template instance. */
   instances: Record<string, string>;
   code: Uint8Array;
+  /** Of a cubin: what ptxas said. */
+  log?: string;
 }
 
 /** Takes the debug build and then the optimised one. Throws if either failed. */

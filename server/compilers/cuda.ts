@@ -13,6 +13,7 @@ import { suits, type Card, type CudaToolkit } from '../toolchain/cuda.ts';
 import { fixFor, nvrtcFor } from '../toolchain/parts.ts';
 import type { Toolchain } from '../toolchain/toolchain.ts';
 import type { CudaOutput, CudaRequest } from './cuda-request.ts';
+import { disassemble } from './disassemble.ts';
 import { compileOnce, type Attempt, type Translation } from './one-shot.ts';
 import { INSTANCES_FILE, nvcc, nvrtc } from './nvidia.ts';
 
@@ -73,6 +74,12 @@ export class CudaCompiler {
     }
   }
 
+  /** Undefined where there is no nvdisasm. */
+  async disassemble(cubin: Uint8Array, signal: AbortSignal): Promise<string | undefined> {
+    const { nvdisasm } = this.toolchain;
+    return nvdisasm && disassemble(nvdisasm, cubin, this.sandbox, signal);
+  }
+
   private toolkitsFor(card?: Card): Record<'withNvrtc' | 'withNvcc', CudaToolkit | undefined> {
     const fit = this.toolchain.cudaToolkits.filter(({ version }) => !card || suits(version, card));
     return {
@@ -100,7 +107,11 @@ export class CudaCompiler {
     const instanceErrors = built ? [] : describeBadInstances(log, translation.instances);
     if (instanceErrors.length > 0) throw new RunFailure('launch-error', instanceErrors);
     const diagnostics = parseCompilerLog(log, translation.files, folder);
-    if (built) return { outcome: 'ok', diagnostics, instances, code };
+    const report =
+      translation.output === 'cubin'
+        ? log.match(/^(?:ptxas| +\d+ bytes).*/gm)?.join('\n')
+        : undefined;
+    if (built) return { outcome: 'ok', diagnostics, instances, code, log: report };
     const errors = withAnError(diagnostics, log.replaceAll(`${folder}/`, ''));
     return { outcome: 'compile-error', diagnostics: errors, instances, code };
   }

@@ -11,7 +11,15 @@ function commonFlags({ output, architecture, flags }: Translation, folder: strin
   const target = output === 'cubin' ? 'sm' : 'compute';
   const detail = output === 'debug' ? '-G' : '-lineinfo';
   const standard = flags.some((flag) => flag.includes('-std=')) ? [] : ['-std=c++17'];
-  return [`-arch=${target}_${architecture}`, detail, `-I${folder}`, ...standard, ...flags];
+  const report = output === 'cubin' ? ['--ptxas-options=-v'] : [];
+  return [
+    ...report,
+    `-arch=${target}_${architecture}`,
+    detail,
+    `-I${folder}`,
+    ...standard,
+    ...flags,
+  ];
 }
 
 export function nvrtc(toolkit: CudaToolkit): CompilerProgram {

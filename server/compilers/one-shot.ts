@@ -1,13 +1,13 @@
 import { mkdir, mkdtemp, rm, chmod, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { failure } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
 import type { SourceFile } from '../../core/source/files.ts';
 import { rootSources } from '../../core/source/includes.ts';
-import { unquote } from '../../ptx/parse/parse.ts';
 import type { Confinement, Sandbox } from '../sandbox/sandbox.ts';
 import type { CudaRequest } from './cuda-request.ts';
+import { withPlainFileNames } from './file-names.ts';
 
 const MOST_CODE_BYTES = 64 * 1024 ** 2;
 const MOST_LOG_BYTES = 1024 ** 2;
@@ -64,16 +64,8 @@ export async function compileOnce(
     const wanted = program.confinement(translation, unit, folder);
     const readable = [...wanted.readable, shown];
     const child = sandbox.start({ ...wanted, readable, memoryBytes: limits.hostMemory });
-    const stop = (): void => child.kill();
-    signal.addEventListener('abort', stop);
     child.channel(0).end();
-    const [stdout, stderr, exit] = await Promise.all([
-      child.collect(1, MOST_CODE_BYTES),
-      child.collect(2, MOST_LOG_BYTES),
-      child.exited,
-    ]);
-    signal.removeEventListener('abort', stop);
-    signal.throwIfAborted();
+    const { stdout, stderr, exit } = await child.finish(MOST_CODE_BYTES, MOST_LOG_BYTES, signal);
 
     const log = stderr.toString();
     if (exit.overMemory || /^(?:.*error: )?(?:LLVM ERROR: )?out of memory|bad_alloc/im.test(log)) {
@@ -85,7 +77,9 @@ export async function compileOnce(
     if (exit.status === 0) {
       const { instances, code } = program.readOutput(stdout, translation);
       const named =
-        translation.output === 'cubin' ? code : withPlainFileNames(code, translation.files);
+        translation.output === 'cubin'
+          ? code
+          : Buffer.from(withPlainFileNames(Buffer.from(code).toString(), translation.files));
       return { built: true, log, folder, instances, code: named };
     }
     if (program.rejections.includes(exit.status) || stderr.length > MOST_LOG_BYTES) {
@@ -96,24 +90,6 @@ export async function compileOnce(
   } finally {
     await rm(holder, { recursive: true, force: true });
   }
-}
-
-/** Line tables get the playground's names, and a toolkit's headers go in angle brackets, without their folder. */
-function withPlainFileNames(ptx: Uint8Array, files: readonly SourceFile[]): Uint8Array {
-  const plainName = (path: string): string => {
-    const header = /.*\/include\/(.*)/.exec(path)?.[1];
-    if (header && !files.some(({ name }) => name.endsWith(`include/${header}`)))
-      return `<${header}>`;
-    const names = files.map(({ name }) => name).filter((name) => `/${path}`.endsWith(`/${name}`));
-    return names.sort((a, b) => b.length - a.length)[0] ?? `<${basename(path)}>`;
-  };
-  const text = new TextDecoder().decode(ptx);
-  return Buffer.from(
-    text.replace(
-      /^(\s*\.file\s+\d+\s+)(".*")/gm,
-      (_, start: string, path: string) => `${start}"${plainName(unquote(path))}"`,
-    ),
-  );
 }
 
 /** Whatever the server's umask, since the compiler may run as another user. */

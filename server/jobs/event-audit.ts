@@ -30,6 +30,7 @@ export class EventAudit {
       case 'started':
       case 'output':
       case 'ptx':
+      case 'listing':
         return false;
       case 'diagnostic':
         return ++this.diagnostics <= MOST_DIAGNOSTICS;

@@ -1,19 +1,18 @@
 import { failure, RunFailure, type Outcome } from '../../core/diagnostics.ts';
 import { failureEvents } from '../../core/events.ts';
 import { prepareJob, type Job } from '../../core/job.ts';
-import { overLimit, type Limits } from '../../core/limits.ts';
+import type { Limits } from '../../core/limits.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import type { HostDescription } from '../../core/protocol.ts';
 import { RunRecord } from '../../core/result.ts';
-import { extensionOf } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
-import { joinBuilds } from '../compilers/cuda-request.ts';
 import { CudaCompiler } from '../compilers/cuda.ts';
 import { openBubblewrap, SandboxUnavailable } from '../sandbox/bubblewrap.ts';
 import { NO_SANDBOX, type Sandbox } from '../sandbox/sandbox.ts';
 import { findToolchain, type Toolchain } from '../toolchain/toolchain.ts';
 import { unlessAborted } from './abort.ts';
 import { Catalog, COMPILE_LANE } from './catalog.ts';
+import { emitCode } from './emit-code.ts';
 import { RunnerPool } from './pool.ts';
 import { FairQueue, QueueFull, type Lane, type QueueLimits, type Requester } from './queue.ts';
 import { supervise, type EventSink } from './supervise.ts';
@@ -166,38 +165,13 @@ export class Host {
       });
     if (emitPtx) {
       const endTurn = await enter(COMPILE_LANE);
-      return sendPtx(job, emitPtx, machinery.compiler, context).finally(endTurn);
+      return emitCode(job, emitPtx, machinery.compiler, context).finally(endTurn);
     }
     const target = await unlessAborted(machinery.catalog.choose(job.language, device), signal);
     const endTurn = await enter(job.compileOnly ? COMPILE_LANE : target.lane);
     void sink({ type: 'started', device: target.info });
     return runOnTarget(job, target, machinery, context, endTurn);
   }
-}
-
-/** Needs no runner, so a room that simulates in its browsers costs the server only the compiler's time. */
-async function sendPtx(
-  job: Job,
-  options: NonNullable<RunRequest['emitPtx']>,
-  compiler: CudaCompiler,
-  { signal, sink }: RunContext,
-): Promise<Outcome> {
-  if (extensionOf(job.files[0]!.name) !== '.cu')
-    throw failure('unsupported', 'file-type', 'Only a .cu file compiles to PTX.');
-  const clock = new AbortController();
-  const expire = (): void =>
-    clock.abort(overLimit('compileSeconds', job.limits, 'Compiling took too long.'));
-  const timer = setTimeout(expire, Math.min(job.limits.compileSeconds * 1000, 2 ** 31 - 1));
-  const stop = AbortSignal.any([signal, clock.signal]);
-  const builds = (['debug', 'ptx'] as const).map((output) =>
-    compiler.compile(job, { ...options, output }, undefined, stop),
-  );
-  const { diagnostics, ...code } = joinBuilds(
-    await Promise.all(builds).finally(() => clearTimeout(timer)),
-  );
-  for (const diagnostic of diagnostics) void sink({ type: 'diagnostic', diagnostic });
-  void sink({ type: 'ptx', code });
-  return 'ok';
 }
 
 async function runOnTarget(

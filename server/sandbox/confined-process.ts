@@ -62,6 +62,24 @@ export class ConfinedProcess {
     }
   }
 
+  /** Waits for a program that runs once. If the signal aborts, it is ended and the reason is thrown. */
+  async finish(
+    mostOutput: number,
+    mostErrors: number,
+    signal: AbortSignal,
+  ): Promise<{ stdout: Buffer; stderr: Buffer; exit: Exit }> {
+    const stop = (): void => this.kill();
+    signal.addEventListener('abort', stop);
+    const [stdout, stderr, exit] = await Promise.all([
+      this.collect(1, mostOutput),
+      this.collect(2, mostErrors),
+      this.exited,
+    ]);
+    signal.removeEventListener('abort', stop);
+    signal.throwIfAborted();
+    return { stdout, stderr, exit };
+  }
+
   /** Everything on a channel, once it closes. Past `most` bytes the process is ended. */
   async collect(descriptor: number, most: number): Promise<Buffer> {
     const chunks: Buffer[] = [];

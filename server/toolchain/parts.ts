@@ -38,6 +38,14 @@ export const POCL: Part = {
   without: 'OpenCL cannot run on the CPU',
 };
 
+export const NVDISASM: Part = {
+  name: 'nvdisasm',
+  isPresent: ({ nvdisasm }) => Boolean(nvdisasm),
+  conda: { folder: 'nvdisasm', packages: ['cuda-version=13.0', 'cuda-nvdisasm'] },
+  without: 'the page shows no SASS',
+  otherwise: 'Put micromamba, mamba or conda on PATH and run `lanewise setup`.',
+};
+
 export function nvrtcFor(cards: readonly Card[]): Part {
   const version = versionToInstall(cards);
   const crt = `cuda-crt-dev_${process.arch === 'arm64' ? 'linux-aarch64' : 'linux-64'}`;

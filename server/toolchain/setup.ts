@@ -4,7 +4,7 @@ import { DIST, PREFIX_RECORD, toolchainPrefix } from '../paths.ts';
 import { findCards } from './cuda.ts';
 import { Installer } from './install.ts';
 import { buildNative } from './native.ts';
-import { BUBBLEWRAP, COMPILER, nvrtcFor, POCL, type Part } from './parts.ts';
+import { BUBBLEWRAP, COMPILER, NVDISASM, nvrtcFor, POCL, type Part } from './parts.ts';
 import { note } from './progress.ts';
 import { findToolchain } from './toolchain.ts';
 
@@ -17,7 +17,8 @@ export async function setUpToolchain(alsoWanted: readonly Part[] = []): Promise<
   writeFileSync(PREFIX_RECORD, prefix);
 
   const installer = new Installer(prefix);
-  const onLinux = process.platform === 'linux' ? [BUBBLEWRAP, POCL, nvrtcFor(findCards())] : [];
+  const onLinux =
+    process.platform === 'linux' ? [BUBBLEWRAP, POCL, nvrtcFor(findCards()), NVDISASM] : [];
   const missing: string[] = [];
   for (const part of [COMPILER, ...onLinux, ...alsoWanted]) {
     if (!(await installer.ensure(part))) missing.push(part.name);

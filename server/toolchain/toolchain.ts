@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { toolchainPrefix } from '../paths.ts';
 import { findCudaToolkits, type CudaToolkit } from './cuda.ts';
@@ -13,19 +14,28 @@ export interface Toolchain {
   bubblewrap: string | undefined;
   openClDrivers: OpenClDriver[];
   cudaToolkits: CudaToolkit[];
+  nvdisasm: string | undefined;
   cudaDriver: string | undefined;
 }
 
 export function findToolchain(prefix = toolchainPrefix()): Toolchain {
   const compilerBin = [join(prefix, 'compiler', 'bin')];
   const { CXX, LANEWISE_LIBCUDA } = process.env;
+  const cudaToolkits = findCudaToolkits(prefix);
+  const nvdisasm = findProgram(
+    ['nvdisasm'],
+    [...cudaToolkits.map(({ root }) => root), join(prefix, 'nvdisasm')].map((root) =>
+      join(root, 'bin'),
+    ),
+  );
   return {
     prefix,
     cxx: findProgram([...(CXX ? [CXX] : []), 'c++', 'g++', 'clang++'], compilerBin),
     linker: findProgram(['ld'], compilerBin),
     bubblewrap: findProgram(['bwrap'], [join(prefix, 'sandbox', 'bin')]),
     openClDrivers: findOpenClDrivers(prefix),
-    cudaToolkits: findCudaToolkits(prefix),
+    cudaToolkits,
+    nvdisasm: nvdisasm && realpathSync(nvdisasm),
     cudaDriver: findLibrary(LANEWISE_LIBCUDA || 'libcuda.so.1'),
   };
 }

@@ -15,10 +15,11 @@
     reported?: readonly Diagnostic[];
     /** Worked out from the text as it is now. */
     live: readonly Diagnostic[];
+    tints?: ReadonlyMap<number, string>;
     onedit: OnEdit;
   }
 
-  const { label, files, active, language, reported = [], live, onedit }: Props = $props();
+  const { label, files, active, language, reported = [], live, tints, onedit }: Props = $props();
   const app = getApp();
   const narrow = new MediaQuery('max-width: 760px');
   let element: HTMLElement;
@@ -41,6 +42,7 @@
   $effect(() => editor?.sync(files, active.name, language));
   $effect(() => editor?.mark('reported', reported));
   $effect(() => editor?.mark('live', live));
+  $effect(() => tints && editor?.tint(tints));
   $effect(() => {
     const place = app.placeToShow;
     if (!editor || place?.file !== active.name) return;

@@ -11,6 +11,7 @@
   } from '../../core/source/typography.ts';
   import { plural } from '../../core/wording.ts';
   import { getApp } from '../state/app.svelte.ts';
+  import { TINTS } from '../state/listings.svelte.ts';
   import CodeEditor from './CodeEditor.svelte';
 
   const app = getApp();
@@ -18,6 +19,13 @@
   const { files, activeFile, language } = $derived(workspace);
   const reported = $derived(runs.markers.filter(({ code }) => code !== PASTED_CHARACTER));
   const pasted = $derived(findLookalikes(activeFile.text).length);
+  const tints = $derived(
+    new Map(
+      app.listings.lines.flatMap(({ source }) =>
+        source?.file === activeFile.name ? [[source.line, `tint-${source.line % TINTS}`]] : [],
+      ),
+    ),
+  );
 
   function remove({ name, text }: SourceFile): void {
     if (text.trim() === '' || confirm(`Delete ${name} and its text?`)) workspace.removeFile(name);
@@ -82,6 +90,7 @@
       active={activeFile}
       {language}
       {reported}
+      {tints}
       live={describeLookalikes(activeFile, 'error')}
       onedit={(name, text, replaced) => workspace.setText(name, text, replaced)}
     />

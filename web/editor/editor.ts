@@ -44,6 +44,7 @@ export type OnEdit = (name: string, text: string, replaced: boolean) => void;
 export class Editor {
   private readonly editor: monaco.editor.IStandaloneCodeEditor;
   private readonly documents = new Map<string, Document>();
+  private tints: monaco.editor.IEditorDecorationsCollection | undefined;
   private shown = '';
   private isSyncing = false;
 
@@ -99,6 +100,17 @@ export class Editor {
         own.map((entry) => markerFor(entry, model)),
       );
     }
+  }
+
+  /** Colours lines of the file in view, each by its CSS class. */
+  tint(classes: ReadonlyMap<number, string>): void {
+    this.tints ??= this.editor.createDecorationsCollection();
+    this.tints.set(
+      [...classes].map(([line, className]) => ({
+        range: new monaco.Range(line, 1, line, 1),
+        options: { isWholeLine: true, className },
+      })),
+    );
   }
 
   reveal(lineNumber: number, column: number): void {

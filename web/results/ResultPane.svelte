@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ListingView from '../listing/ListingView.svelte';
   import { shortcut } from '../shell/commands.ts';
   import { getApp } from '../state/app.svelte.ts';
   import BufferTables from './BufferTables.svelte';
@@ -8,7 +9,8 @@
   import Status from './Status.svelte';
   import Timings from './Timings.svelte';
 
-  const { runs, devices, workspace } = getApp();
+  const app = getApp();
+  const { runs, devices, workspace } = app;
   const run = $derived(runs.latest);
   const gap = $derived(devices.gap(workspace.language));
   let tables: ReturnType<typeof BufferTables> | undefined = $state();
@@ -18,7 +20,9 @@
   <Status />
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a scrolling region must be reachable by keyboard) -->
   <div class="body" tabindex="0">
-    {#if run}
+    {#if app.wantsListing && app.hasListing}
+      <ListingView />
+    {:else if run}
       <Problems diagnostics={run.diagnostics.filter(({ code }) => code !== 'mismatch')} />
       <Expectations {run} reveal={(buffer, index) => tables?.reveal(buffer, index)} />
       {#if run.stdout || run.stderr}<Console stdout={run.stdout} stderr={run.stderr} />{/if}

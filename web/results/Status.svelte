@@ -31,7 +31,8 @@
   /** Phases are named only for a run that lasts, so that a quick one does not flicker. */
   const PATIENCE_MS = 400;
 
-  const { runs } = getApp();
+  const app = getApp();
+  const { runs } = app;
   const run = $derived(runs.latest);
   let isSlow = $state(false);
 
@@ -86,6 +87,15 @@
     {/if}
   </div>
   {#if runs.isOutdated}<span class="edited muted">edited since</span>{/if}
+  {#if app.hasListing}
+    <button
+      class="button small"
+      aria-pressed={app.wantsListing}
+      onclick={() => (app.wantsListing = !app.wantsListing)}
+    >
+      Compiled code
+    </button>
+  {/if}
 </div>
 
 <style>

@@ -78,6 +78,15 @@ export function allCommands(app: AppState): CommandGroups {
       perform: () => Object.assign(app, { launchView: otherView, pane: 'launch' }),
     },
     { label: 'Infer the launch afresh', perform: () => workspace.inferAfresh() },
+    ...(app.hasListing
+      ? [
+          {
+            label: 'Show the compiled code',
+            detail: 'PTX and SASS',
+            perform: () => Object.assign(app, { wantsListing: true, pane: 'result' }),
+          },
+        ]
+      : []),
     { label: 'Show devices', perform: open({ kind: 'devices' }) },
     { label: `Use the ${theme.dark ? 'light' : 'dark'} theme`, perform: () => theme.toggle() },
     { label: 'Show all commands', key: 'K', perform: open({ kind: 'commands' }) },

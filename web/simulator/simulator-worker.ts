@@ -21,7 +21,6 @@ async function compile(build: Build): Promise<CompiledPtx> {
     if (!code) throw new RunFailure(outcome === 'ok' ? 'host-error' : outcome, diagnostics);
     latest = { source, compiled: { ...code, diagnostics } };
   }
-  post({ type: 'ptx', code: { ptx: latest.compiled.ptx, debugPtx: '', instances: {} } });
   return latest.compiled;
 }
 

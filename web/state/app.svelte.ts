@@ -1,6 +1,8 @@
 import { createContext } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostics.ts';
+import { extensionOf } from '../../core/source/language.ts';
 import { Devices } from './devices.svelte.ts';
+import { Listings } from './listings.svelte.ts';
 import { Runs } from './runs.svelte.ts';
 import { Server } from './server.svelte.ts';
 import { Theme } from './theme.svelte.ts';
@@ -26,7 +28,9 @@ export class AppState {
   readonly workspace = new Workspace();
   readonly devices = new Devices(this.server);
   readonly runs = new Runs(this.workspace, this.devices);
+  readonly listings = new Listings(this.workspace, this.server);
 
+  wantsListing = $state(false);
   dialog: Dialog | undefined = $state.raw();
   /** The one pane that a phone shows. */
   pane: 'code' | 'launch' | 'result' = $state('code');
@@ -37,7 +41,12 @@ export class AppState {
   placeToShow: Place | undefined = $state.raw();
   fieldToShow: string | undefined = $state();
 
+  get hasListing(): boolean {
+    return extensionOf(this.workspace.files[0]!.name) === '.cu';
+  }
+
   run(repeat?: number): void {
+    this.wantsListing = false;
     this.pane = 'result';
     void this.runs.run(repeat);
   }

@@ -1,0 +1,64 @@
+import { z } from './zod.ts';
+
+export const ARCHITECTURES = [75, 80, 86, 89, 90, 100, 120] as const;
+
+const count = z.int().nonnegative();
+
+/** Compiled code for people to read. */
+export const listingSchema = z.object({
+  ptx: z.string(),
+  /** Null where the host has no nvdisasm. */
+  sass: z.string().nullable(),
+  kernels: z.array(
+    z.object({
+      name: z.string(),
+      registers: count,
+      sharedBytes: count,
+      stackBytes: count,
+      spillBytes: count,
+    }),
+  ),
+});
+export type Listing = z.infer<typeof listingSchema>;
+
+export interface ListedLine {
+  text: string;
+  /** The line of the user's that it came from. */
+  source: { file: string; line: number } | undefined;
+}
+
+/** PTX without its line tables and comments. Code inlined from a toolkit's header goes by the line that called it. */
+export function ptxLines(ptx: string, fileNames: readonly string[]): ListedLine[] {
+  const files = new Map(
+    [...ptx.matchAll(/^\s*\.file\s+(\d+)\s+"(.*)"/gm)].map(([, index, name]) => [index, name]),
+  );
+  const known = new Map<string, ListedLine['source']>();
+  let source: ListedLine['source'];
+  const code = ptx.split(/^\s*\.section\s/m)[0]!;
+  return code.split('\n').flatMap((text) => {
+    const [, place, index, line, caller] =
+      /^\s*\.loc\s+((\d+) (\d+) \d+)(?:.*inlined_at (.*))?/.exec(text) ?? [];
+    if (place) {
+      const file = files.get(index) ?? '';
+      if (line !== '0')
+        source = fileNames.includes(file) ? { file, line: Number(line) } : known.get(caller ?? '');
+      known.set(place, source);
+    } else if (/^(?:\}|\.)/.test(text)) source = undefined;
+    return place || /^\s*(?:\/\/|\.file\s|$)/.test(text)
+      ? []
+      : [{ text, source: text.startsWith('\t') ? source : undefined }];
+  });
+}
+
+/** nvdisasm's output, as labels and instructions. */
+export function sassLines(sass: string, fileNames: readonly string[]): ListedLine[] {
+  let source: ListedLine['source'];
+  return sass.split('\n').flatMap((text): ListedLine[] => {
+    const [, file, line] = /^\s*\/\/## File "(.*?)", line (\d+)/.exec(text) ?? [];
+    // A toolkit's header was called from about the line before.
+    if (file && fileNames.includes(file)) source = { file, line: Number(line) };
+    if (/^(?!\.text)\S+:$/.test(text)) return [{ text, source: undefined }];
+    const instruction = /^\s*\/\*[\da-f]+\*\/\s*(.*?) ?;/.exec(text)?.[1];
+    return instruction && instruction !== 'NOP' ? [{ text: `\t${instruction}`, source }] : [];
+  });
+}

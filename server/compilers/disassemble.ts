@@ -1,0 +1,47 @@
+import { failure } from '../../core/diagnostics.ts';
+import type { Listing } from '../../core/listing.ts';
+import { qualifiedName } from '../../ptx/demangle.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+
+const MOST_BYTES = 32 * 1024 ** 2;
+const MEMORY_BYTES = 2 * 1024 ** 3;
+
+export async function disassemble(
+  nvdisasm: string,
+  cubin: Uint8Array,
+  sandbox: Sandbox,
+  signal: AbortSignal,
+): Promise<string> {
+  signal.throwIfAborted();
+  const script = 'cat > "$TMPDIR/code" && "$0" --print-code --print-line-info "$TMPDIR/code"';
+  const child = sandbox.start({
+    command: ['sh', '-c', script, nvdisasm],
+    readable: [nvdisasm],
+    memoryBytes: MEMORY_BYTES,
+  });
+  child.channel(0).end(cubin);
+  const { stdout, stderr, exit } = await child.finish(MOST_BYTES, 4096, signal);
+  if (exit.status === 0) return stdout.toString();
+  throw failure(
+    'host-error',
+    'nvdisasm',
+    `nvdisasm stopped with status ${exit.status}. ${stderr.toString()}`.trim(),
+  );
+}
+
+/** Reads what `ptxas -v` says of each kernel. */
+export function readResources(log: string, instances: Record<string, string>): Listing['kernels'] {
+  const [, ...reports] = log.split(/Compiling entry function '/);
+  return reports.map((report) => {
+    const symbol = report.slice(0, report.indexOf("'"));
+    const amount = (pattern: RegExp): number => Number(pattern.exec(report)?.[1] ?? 0);
+    return {
+      name:
+        Object.keys(instances).find((name) => instances[name] === symbol) ?? qualifiedName(symbol),
+      registers: amount(/Used (\d+) registers/),
+      sharedBytes: amount(/(\d+) bytes smem/),
+      stackBytes: amount(/(\d+) bytes stack frame/),
+      spillBytes: amount(/(\d+) bytes spill stores/),
+    };
+  });
+}
