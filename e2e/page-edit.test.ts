@@ -141,6 +141,7 @@ test.each([
 
 test('the command list reaches the device panel', async () => {
   const bench = await open();
+  await bench.openExample('OpenCL Scale');
   await bench.page.keyboard.press('Control+K');
   await bench.page.getByRole('combobox', { name: 'Search' }).fill('show devices');
   await bench.page.keyboard.press('Enter');

@@ -47,6 +47,12 @@ export interface BadAccess {
   verb: Verb;
 }
 
+const GUARD = 'Guard the index, as in if (i < n), or give the buffer a larger shape in the launch.';
+const ADVICE: Record<number, string> = {
+  [REGION.shared]: "Check the index, and the launch's sharedBytes for an extern array.",
+  [REGION.local]: "Check the index into the thread's own array.",
+};
+
 export function describeAccess(
   warp: Warp,
   { space, low, high, bytes, verb }: BadAccess,
@@ -77,11 +83,6 @@ export function describeAccess(
     offset % bytes === 0 ? `index ${formatCount(offset / bytes)}` : `byte ${formatCount(offset)}`;
   const room =
     offset % bytes === 0 ? `room for ${formatCount(Math.floor(size / bytes))}` : formatBytes(size);
-  const advice =
-    offset < 0
-      ? 'Is an index negative?'
-      : region === REGION.shared
-        ? "Check the index, and the launch's sharedBytes for an extern array."
-        : 'Guard the index, as in if (i < n), or give the buffer a larger shape in the launch.';
+  const advice = offset < 0 ? 'Is an index negative?' : (ADVICE[region] ?? GUARD);
   return ['out-of-bounds', `${what}: ${index} of ${name}, which has ${room}. ${advice}`];
 }

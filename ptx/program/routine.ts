@@ -89,12 +89,11 @@ export class Routine {
     if (source.isKernel) this.bindKernelParameters();
     else this.bindArguments();
     if (this.frame !== undefined) {
-      const bytes = builder.uniform(`frame ${source.name}`, {
-        kind: 'launch',
-        value: () => alignUp(this.frameBytes, 16),
-      });
       builder.assign([this.frame], [FIXED.stack]);
-      builder.assign([FIXED.stack], [builder.op('add', FIXED.stack, bytes)]);
+      // The frame's size is known by the time this runs.
+      builder.effect([FIXED.stack], [FIXED.stack], (warp, op) =>
+        warp.moveStack(op, alignUp(this.frameBytes, 16)),
+      );
     }
     this.decodeBody(source.body ?? []);
     this.leave();
