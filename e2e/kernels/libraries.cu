@@ -8,7 +8,7 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_merge_sort.cuh>
-#include <cub/warp/warp_reduce.cuh>
+#include <cuda/barrier>
 
 namespace cg = cooperative_groups;
 #define GLOBAL_ID (blockIdx.x * blockDim.x + threadIdx.x)
@@ -76,6 +76,22 @@ __global__ void asyncReverse(const int *in, int *out, int n) {
   __pipeline_wait_prior(0);
   __syncthreads();
   if (threadIdx.x < n) out[threadIdx.x] = tile[n - 1 - threadIdx.x];
+}
+
+__global__ void barrierReverse(const int *in, int *out, int n) {
+  __shared__ __align__(16) int tile[300];
+#pragma nv_diag_suppress static_var_with_dynamic_init
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  auto block = cg::this_thread_block();
+  if (threadIdx.x == 0) init(&barrier, blockDim.x);
+  block.sync();
+  cuda::memcpy_async(block, tile, in, sizeof tile, barrier);
+  for (int turn = 0; turn < 3; turn++) {
+    barrier.arrive_and_wait();
+    int mine = tile[n - 1 - threadIdx.x];
+    barrier.arrive_and_wait();
+    out[threadIdx.x] = tile[threadIdx.x] = mine;
+  }
 }
 
 __global__ void tensorMatmul(const float *in, float *out, int n) {

@@ -236,6 +236,7 @@ export const REFERENCES: Record<string, Reference[]> = {
     { kernel: 'cubRadixSort', type: 'i32', expect: sorted, step: oneBlock(64) },
     { kernel: 'cubMergeSort', type: 'i32', expect: sorted, step: oneBlock(32) },
     { kernel: 'asyncReverse', type: 'i32', expect: reversed, step: oneBlock(320) },
+    { kernel: 'barrierReverse', type: 'i32', expect: reversed, step: oneBlock(N) },
     { kernel: 'tensorMatmul', type: 'f32', expect: squared, step: oneBlock(32) },
   ],
 };

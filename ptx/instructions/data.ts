@@ -96,8 +96,7 @@ function windowOf(d: Decoder): number | undefined {
   return space === 'global' ? undefined : highWordOf(REGION[space]);
 }
 
-const copyAsync: Definition = (d, b) => {
-  d.need('async');
+export const copyAsync: Definition = (d, b) => {
   // A copy is complete as soon as it is issued, so there is nothing to wait for.
   if (d.take('commit_group', 'wait_group', 'wait_all')) return;
   d.need('shared', 'shared::cta');
@@ -133,7 +132,6 @@ const hint: Definition = (d) => d.ignore(/./);
 export const DATA: Record<string, Definition> = {
   ld: load,
   ldu: load,
-  cp: copyAsync,
   prefetch: hint,
   prefetchu: hint,
   membar: hint,

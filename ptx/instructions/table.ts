@@ -4,10 +4,11 @@ import { BITS } from './bits.ts';
 import { COMPARISONS } from './compare.ts';
 import { CONTROL } from './control.ts';
 import { CONVERSIONS } from './convert.ts';
-import { DATA } from './data.ts';
+import { copyAsync, DATA } from './data.ts';
 import { FLOATS } from './floats.ts';
 import { INTEGERS } from './integers.ts';
 import { MATRICES } from './matrices.ts';
+import { arriveAfterCopies, mbarrier } from './mbarrier.ts';
 import { SYNCHRONIZATION } from './synchronize.ts';
 
 /** `add`, `min` and their kin have one definition for integers and another for floats. */
@@ -26,4 +27,9 @@ export const INSTRUCTIONS: ReadonlyMap<string, Definition> = new Map([
   ...[ATOMICS, BITS, COMPARISONS, CONTROL, CONVERSIONS, DATA, MATRICES, SYNCHRONIZATION].flatMap(
     (group) => Object.entries(group),
   ),
+  ['mbarrier', mbarrier],
+  [
+    'cp',
+    (d, b) => (d.need('async'), d.has('mbarrier') ? arriveAfterCopies(d, b) : copyAsync(d, b)),
+  ],
 ]);

@@ -32,7 +32,8 @@ export function nvrtc(toolkit: CudaToolkit): CompilerProgram {
         ...[NVRTC_PROGRAM, library, translation.output === 'cubin' ? 'cubin' : 'ptx', unit],
         ...[...translation.instances, '--', ...commonFlags(translation, folder)],
         ...[...toolkit.includes, STAND_IN_HEADERS].map((include) => `-I${include}`),
-        // nvcc gives every kernel these macros without being asked.
+        // nvcc gives every kernel this type and these macros without being asked.
+        '--device-int128',
         ...['math.h', 'limits.h', 'stddef.h'].map((name) => `--pre-include=${name}`),
       ],
       readable: [RUNNER_DIR, toolkit.root],
