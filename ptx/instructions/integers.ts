@@ -160,6 +160,20 @@ export const INTEGERS: Partial<Record<string, Definition>> = {
     const x = d.read(1, d.type(/^s/));
     d.write(0, negateIf(b, signOf(b, x), x));
   },
+  // The one video instruction that sm_80 has in hardware; compilers spell the others out.
+  vabsdiff4(d, b) {
+    const [, xType, yType] = [d.type(/^u32$/), d.type(/^u32$/), d.type(/^u32$/)];
+    const sums = d.has('add');
+    let result = sums ? d.word(3, xType) : b.constant(0);
+    for (const shift of [0, 8, 16, 24]) {
+      const [x, y] = [d.word(1, xType), d.word(2, yType)].map((word) => [
+        b.extend(b.by('shrU', word, shift), 8, false),
+      ]) as [Word[], Word[]];
+      const [distance] = negateIf(b, lessWords(b, x, y, false), subtractWords(b, x, y));
+      result = b.op('add', result, b.by('shl', distance!, sums ? 0 : shift));
+    }
+    d.write(0, [result]);
+  },
   sad(d, b) {
     const type = d.type(INTEGER);
     const [x, y] = [d.read(1, type), d.read(2, type)];

@@ -120,6 +120,13 @@ add(
   'c + s8(a) * u8(b) + s8(a >> 8) * u8(b >> 8) + s8(a >> 16) * u8(b >> 16) + s8(a >> 24) * u8(b >> 24)',
 );
 add('dp2a.hi.u32.s32', U3, 'c + u16(a) * s8(b >> 16) + u16(a >> 16) * s8(b >> 24)');
+const APART = (shift) => `std::abs(u8(a >> ${shift}) - u8(b >> ${shift}))`;
+add(
+  'vabsdiff4.u32.u32.u32',
+  U3,
+  [0, 8, 16, 24].map((at) => `u32(${APART(at)}) << ${at}`).join(' | '),
+);
+add('vabsdiff4.u32.u32.u32.add', U3, ['c', ...[0, 8, 16, 24].map(APART)].join(' + '));
 add('lop3.b32 d, a, b, c, 0x1A', U3, '((a & b) | c) ^ a');
 add('shf.l.wrap.b32', U3, '(u64(b) << 32 | a) << (c & 31) >> 32');
 add('shf.r.clamp.b32', U3, '(u64(b) << 32 | a) >> std::min(c, 32u)');
