@@ -1,14 +1,13 @@
 import type { Device } from '../device.ts';
-import { diagnostic, launchError, type Diagnostic, type Outcome } from '../diagnostics.ts';
+import { launchError, type Outcome } from '../diagnostics.ts';
 import type { RunEvent, StepTiming } from '../events.ts';
 import type { Job } from '../job.ts';
 import type { Buffers, PlannedBuffer } from '../launch/buffers.ts';
-import { checkExpectation, formatElement, type ExpectationReport } from '../launch/expect.ts';
 import type { Launch } from '../launch/schema.ts';
 import type { PlannedCall, Schedule } from '../launch/steps.ts';
-import { sizeOf, viewAs } from '../scalar.ts';
 import type { Language } from '../source/language.ts';
-import { didYouMean, formatCount } from '../wording.ts';
+import { didYouMean } from '../wording.ts';
+import { download } from './download.ts';
 import { measure } from './measure.ts';
 
 export interface Plan {
@@ -17,7 +16,6 @@ export interface Plan {
   symbols: [symbol: string, source: PlannedBuffer][];
 }
 
-const CHUNK_BYTES = 1 << 20;
 const LARGEST_BATCH = 1024;
 const QUICK_BATCH_MS = 20;
 
@@ -117,47 +115,4 @@ async function* launchAll(
     });
     yield { changed, totalMs };
   }
-}
-
-async function* download(device: Device, plan: Plan, job: Job): AsyncGenerator<RunEvent, boolean> {
-  let ms = 0;
-  let allRight = true;
-  for (const buffer of plan.buffers.values()) {
-    const { name, type, shape, expectation } = buffer;
-    const storage = plan.buffers.get(plan.schedule.storage.get(name)!)!;
-    const bytes = buffer.blank();
-    const startedAt = performance.now();
-    await device.read(storage.name, bytes);
-    ms += performance.now() - startedAt;
-
-    const byteLength = Math.min(bytes.length, (job.maxValues ?? Infinity) * sizeOf(type));
-    yield { type: 'buffer', name, elementType: type, shape: [...shape], byteLength };
-    for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
-      const end = Math.min(byteLength, offset + CHUNK_BYTES);
-      yield { type: 'chunk', name, offset, bytes: bytes.slice(offset, end) };
-    }
-
-    if (!expectation) continue;
-    const actual = viewAs(type, bytes);
-    const report = checkExpectation(buffer, expectation, actual, () =>
-      viewAs(type, storage.initial()),
-    );
-    yield { type: 'expectation', report };
-    if (report.wrong === 0) continue;
-    allRight = false;
-    yield { type: 'diagnostic', diagnostic: describeMismatch(report, shape) };
-  }
-  yield { type: 'timing', name: 'downloadMs', ms };
-  return allRight;
-}
-
-function describeMismatch(report: ExpectationReport, shape: readonly number[]): Diagnostic {
-  const { buffer, wrong, total, pattern } = report;
-  const { index, actual, expected } = report.first[0]!;
-  const message = [
-    `${buffer} is wrong in ${formatCount(wrong)} of ${formatCount(total)} elements:`,
-    `${formatElement(buffer, shape, index)} is ${actual}, expected ${expected}.`,
-    ...(pattern ? [pattern] : []),
-  ].join(' ');
-  return diagnostic('error', 'mismatch', message, { field: `buffers.${buffer}.expect` });
 }

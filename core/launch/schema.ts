@@ -9,6 +9,14 @@ import {
 } from '../validation.ts';
 import { didYouMean, formatCount, listNames } from '../wording.ts';
 import { z } from '../zod.ts';
+import {
+  animationSchema,
+  sliderSchema,
+  viewSchema,
+  type Animation,
+  type Slider,
+  type View,
+} from './display.ts';
 
 /** A number, or an expression that gives one. */
 export type Quantity = number | string;
@@ -25,6 +33,7 @@ export interface BufferSpec {
   expect?: Quantity | Quantity[];
   rtol?: Quantity;
   atol?: Quantity;
+  view?: View;
 }
 
 export interface KernelStep {
@@ -51,6 +60,8 @@ export interface Launch {
   buffers?: Record<string, BufferSpec>;
   symbols?: Record<string, string>;
   steps: Step[];
+  sliders?: Record<string, Slider>;
+  animation?: Animation;
 }
 
 export function isLoop(step: Step): step is LoopStep {
@@ -114,6 +125,7 @@ export const bufferSchema: z.ZodType<BufferSpec> = fields({
   expect: values.optional(),
   rtol: quantity.optional(),
   atol: quantity.optional(),
+  view: viewSchema.optional(),
 });
 
 const kernelStepSchema = fields({
@@ -152,6 +164,8 @@ export const launchSchema: z.ZodType<Launch> = fields({
   buffers: named(bufferSchema).optional(),
   symbols: z.record(z.string(), z.string(needs("a buffer's name")), needs('an object')).optional(),
   steps,
+  sliders: named(sliderSchema).optional(),
+  animation: animationSchema.optional(),
 });
 
 function pathOf(issue: z.core.$ZodIssue): PropertyKey[] {

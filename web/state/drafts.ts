@@ -15,6 +15,10 @@ export const draftSchema = z.object({
   change: z.enum(['none', 'edited', 'replaced']).catch('edited'),
   kernels: z.array(kernelSchema).optional().catch(undefined),
   shelf: shelfSchema.catch(emptyShelf),
+  title: z.string().optional(),
+  notes: z.string().optional(),
+  /** The id of the link that it was forked from. */
+  parent: z.string().optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 

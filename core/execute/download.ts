@@ -1,0 +1,58 @@
+import type { Device } from '../device.ts';
+import { diagnostic, type Diagnostic } from '../diagnostics.ts';
+import type { RunEvent } from '../events.ts';
+import type { Job } from '../job.ts';
+import { checkExpectation, formatElement, type ExpectationReport } from '../launch/expect.ts';
+import { sizeOf, viewAs } from '../scalar.ts';
+import { formatCount } from '../wording.ts';
+import type { Plan } from './run.ts';
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Reads every buffer back and checks it. Gives whether all expectations held. */
+export async function* download(
+  device: Device,
+  plan: Plan,
+  job: Job,
+): AsyncGenerator<RunEvent, boolean> {
+  let ms = 0;
+  let allRight = true;
+  for (const buffer of plan.buffers.values()) {
+    const { name, type, shape, expectation } = buffer;
+    const storage = plan.buffers.get(plan.schedule.storage.get(name)!)!;
+    const bytes = buffer.blank();
+    const startedAt = performance.now();
+    await device.read(storage.name, bytes);
+    ms += performance.now() - startedAt;
+
+    const byteLength = Math.min(bytes.length, (job.maxValues ?? Infinity) * sizeOf(type));
+    yield { type: 'buffer', name, elementType: type, shape: [...shape], byteLength };
+    for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
+      const end = Math.min(byteLength, offset + CHUNK_BYTES);
+      yield { type: 'chunk', name, offset, bytes: bytes.slice(offset, end) };
+    }
+
+    if (!expectation) continue;
+    const actual = viewAs(type, bytes);
+    const report = checkExpectation(buffer, expectation, actual, () =>
+      viewAs(type, storage.initial()),
+    );
+    yield { type: 'expectation', report };
+    if (report.wrong === 0) continue;
+    allRight = false;
+    yield { type: 'diagnostic', diagnostic: describeMismatch(report, shape) };
+  }
+  yield { type: 'timing', name: 'downloadMs', ms };
+  return allRight;
+}
+
+function describeMismatch(report: ExpectationReport, shape: readonly number[]): Diagnostic {
+  const { buffer, wrong, total, pattern } = report;
+  const { index, actual, expected } = report.first[0]!;
+  const message = [
+    `${buffer} is wrong in ${formatCount(wrong)} of ${formatCount(total)} elements:`,
+    `${formatElement(buffer, shape, index)} is ${actual}, expected ${expected}.`,
+    ...(pattern ? [pattern] : []),
+  ].join(' ');
+  return diagnostic('error', 'mismatch', message, { field: `buffers.${buffer}.expect` });
+}
