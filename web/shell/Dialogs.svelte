@@ -4,9 +4,10 @@
   import { untrack } from 'svelte';
   import { getApp } from '../state/app.svelte.ts';
   import CommandList from './CommandList.svelte';
-  import { allCommands, thingsToOpen } from './commands.ts';
+  import { allCommands } from './commands.ts';
   import DevicePanel from './DevicePanel.svelte';
   import FileNameForm from './FileNameForm.svelte';
+  import { thingsToOpen } from './things-to-open.ts';
 
   const TITLES = { commands: 'Commands', open: 'Open', devices: 'Devices', file: 'Name the file' };
 
