@@ -48,8 +48,7 @@ export class Group {
     ];
     this.liveThreads = threadCount;
     if (this.gatherings.size > 0) this.gatherings.clear();
-    for (const paths of this.warps)
-      paths.start((-1 >>> Math.max(0, 32 * (paths.warp.index + 1) - threadCount)) | 0);
+    for (const paths of this.warps) paths.start();
   }
 
   /** Gives each warp a turn. */

@@ -80,6 +80,7 @@ export class Launch implements Machine {
     memory
       .contentsOf(REGION.parameters)
       .set(new Uint8Array(facts.parameters.buffer, 0, program.parameterBytes));
+    memory.setRegion(REGION.local, 0, 0);
     memory.setRegion(REGION.grid, memory.reserve(8), 8);
     memory.contentsOf(REGION.grid).fill(0);
     for (let lane = 0; lane < 32; lane++)
@@ -128,7 +129,8 @@ export class Launch implements Machine {
   }
 
   private setUniform(index: number, value: number): void {
+    const { words } = this.memory;
     const start = AT.uniforms / 4 + 32 * index;
-    this.memory.words.fill(value, start, start + 32);
+    for (let lane = 0; lane < 32; lane++) words[start + lane] = value;
   }
 }

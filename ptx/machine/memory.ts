@@ -27,7 +27,7 @@ export const regionOf = (high: number): number => (high - FIRST_HIGH_WORD) >>> 0
 export const AT = {
   /** What is left of the running warp's turn. */
   fuel: 256,
-  /** 0, 4, 8 and 12. */
+  /** Four times each lane's number. */
   wordSteps: 272,
   /** For each 4-bit mask: its lanes as -1, and a swizzle that spreads its first lane. */
   quadMasks: 512,
@@ -65,7 +65,7 @@ export class Memory {
 
   constructor() {
     this.refreshViews();
-    this.words.set([0, 4, 8, 12], AT.wordSteps / 4);
+    for (let lane = 0; lane < 32; lane++) this.words[AT.wordSteps / 4 + lane] = 4 * lane;
     for (let mask = 1; mask < 16; mask++) {
       const first = 31 - Math.clz32(mask & -mask);
       for (let lane = 0; lane < 4; lane++) {

@@ -14,7 +14,8 @@ export interface Waiting extends Path {
   from: Block;
 }
 
-export const NO_PC = 0x7fffffff;
+/** Small enough for an engine to keep it unboxed. */
+export const NO_PC = 0x3fffffff;
 
 /** A turn with this many polls was probably spent waiting for another thread. */
 export const SPINNING_POLLS = 16;
@@ -33,10 +34,15 @@ export class Paths {
   meeting: (Waiting & { collective: Collective })[] = [];
   private turnsWithoutYielding = 0;
 
-  constructor(readonly warp: Warp) {}
+  /** The lanes that have a thread. */
+  private readonly lanes: number;
 
-  start(lanes: number): void {
-    this.live = this.warp.active = lanes;
+  constructor(readonly warp: Warp) {
+    this.lanes = (-1 >>> Math.max(0, 32 * (warp.index + 1) - warp.launch.threadCount)) | 0;
+  }
+
+  start(): void {
+    this.live = this.warp.active = this.lanes;
     this.pc = this.warp.launch.program.entry.pc;
     this.warp.elapsed = this.turnsWithoutYielding = 0;
   }
@@ -46,11 +52,12 @@ export class Paths {
     const { warp } = this;
     const { memory, launch } = warp;
     if (warp.active === 0 && !this.pick()) return false;
-    memory.setRegion(REGION.local, warp.local, launch.program.localBytes);
+    if (launch.localStride > 0)
+      memory.setRegion(REGION.local, warp.local, launch.program.localBytes);
     memory.words[AT.fuel / 4] = TURN;
     warp.polls = 0;
     do {
-      const reached = launch.tier.run(warp, this.pc, this.ready.at(-1)?.pc ?? NO_PC);
+      const reached = launch.tier.run(warp, this.pc, this.nextPc);
       if (reached >= 0) this.goTo(reached);
       else this.takeExit(launch.program.blocks[~reached]!);
     } while ((warp.active !== 0 || this.pick()) && memory.words[AT.fuel / 4]! > 0);
@@ -76,8 +83,15 @@ export class Paths {
     else ready.splice(index, 0, { pc, lanes });
   }
 
+  /** Where the next lanes wait to be joined. */
+  private get nextPc(): number {
+    const { ready } = this;
+    return ready.length === 0 ? NO_PC : ready[ready.length - 1]!.pc;
+  }
+
   private pick(): boolean {
-    if (this.ready.length === 0 && this.yielded.length > 0) {
+    if (this.ready.length === 0) {
+      if (this.yielded.length === 0) return false;
       for (const { pc, lanes } of this.yielded.splice(0)) this.wake(pc, lanes);
     }
     const path = this.ready.pop();
@@ -88,7 +102,7 @@ export class Paths {
   }
 
   private goTo(pc: number): void {
-    if (pc < (this.ready.at(-1)?.pc ?? NO_PC)) this.pc = pc;
+    if (pc < (this.nextPc)) this.pc = pc;
     else this.wake(pc, this.suspend());
   }
 

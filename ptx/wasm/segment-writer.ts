@@ -206,28 +206,40 @@ export class SegmentWriter {
   }
 
   /**
-   * The commonest access of all: four lanes at four words in a row. Checking the first and the last is
-   * then enough, and one instruction moves them. `otherwise` is the general case.
+   * The commonest access of all: lanes at words in a row. One check then serves the rest of the warp for
+   * as long as the row goes on, and one instruction moves a quad. `otherwise` is the general case.
    */
   private tryInARow(op: Access, move: (place: Code) => Code, otherwise: Code): Code {
     const { writer } = this;
     const [low, high] = [this.bits(op.inputs[0]!), this.bits(op.inputs[1]!)];
-    const spread = (word: Code): Code => v128.shuffle(word, word, [0, 0, 0, 0]);
-    const steps = v128.load(i32.constant(0), AT.wordSteps);
-    const strays = v128.or(
-      v128.xor(low, i32x4.add(spread(low), steps)),
-      v128.xor(high, spread(high)),
+    const quadOffset = control.get(this.offset);
+    // The row as lane 0 would have it: its place in the memory, or 0 for none, and its two words.
+    const [place, rowLow, rowHigh] = [TYPE.i32, TYPE.v128, TYPE.v128].map((type) =>
+      writer.local(type),
+    ) as [number, number, number];
+    const fromFirstLane = writer.keep(i32x4.sub(low, v128.load(quadOffset, AT.wordSteps)));
+    const strays = v128.anyTrue(
+      v128.or(v128.xor(fromFirstLane, control.get(rowLow)), v128.xor(high, control.get(rowHigh))),
     );
-    const offset = writer.keep(i32.xor(i32x4.extract(low, 0), i32.constant(BIAS)), TYPE.i32);
-    const entry = this.entryOf(high, REGION.parameters);
-    const size = i32.load(entry, AT.regions + 4);
-    const fits = i32.and(i32.ltU(offset, size), i32.ltU(i32.add(offset, i32.constant(15)), size));
-    const isRegular = i32.eqz(i32.or(v128.anyTrue(strays), i32.and(offset, i32.constant(3))));
-    return control.either(
-      i32.and(fits, isRegular),
-      move(i32.add(i32.load(entry, AT.regions), offset)),
-      otherwise,
-    );
+    const startRow = writer.capture(() => {
+      const spread = (word: Code): Code => v128.shuffle(word, word, [0, 0, 0, 0]);
+      const offset = writer.keep(i32.xor(i32x4.extract(low, 0), i32.constant(BIAS)), TYPE.i32);
+      const entry = this.entryOf(high, REGION.parameters);
+      const size = i32.load(entry, AT.regions + 4);
+      const last = i32.add(offset, i32.sub(i32.constant(127), quadOffset));
+      const fits = i32.and(i32.ltU(offset, size), i32.ltU(last, size));
+      const isRegular = i32.eqz(i32.or(strays, i32.and(offset, i32.constant(3))));
+      const start = i32.sub(i32.add(i32.load(entry, AT.regions), offset), quadOffset);
+      writer.emit(
+        control.set(rowLow, spread(fromFirstLane)),
+        control.set(rowHigh, spread(high)),
+        control.set(place, i32.select(start, i32.constant(0), i32.and(fits, isRegular))),
+      );
+    });
+    return [
+      control.when(i32.or(strays, i32.eqz(control.get(place))), startRow),
+      control.either(control.get(place), move(i32.add(control.get(place), quadOffset)), otherwise),
+    ];
   }
 
   /** Where lane 0's region is in the table. The entry after the last is empty, so any address fails there. */
