@@ -1,0 +1,18 @@
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readGallery, type Example } from '../core/gallery.ts';
+import { ROOT } from '../server/paths.ts';
+
+export const EXAMPLES_DIR = join(ROOT, 'kernels/examples');
+
+export function readExamples(): Example[] {
+  return readGallery(
+    readdirSync(EXAMPLES_DIR).map((name) => {
+      const bytes = readFileSync(join(EXAMPLES_DIR, name));
+      return isUtf8(bytes)
+        ? { name, text: bytes.toString() }
+        : { name, base64: bytes.toString('base64') };
+    }),
+  );
+}
