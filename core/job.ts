@@ -1,16 +1,20 @@
+import { checkDataSize, filesNamedIn, splitFiles } from './data/files.ts';
 import { failure } from './diagnostics.ts';
 import { checkFlags } from './flags.ts';
 import { parseLaunch, refuseDataFiles, type Launch } from './launch/schema.ts';
 import type { Limits } from './limits.ts';
-import type { RunRequest } from './playground.ts';
-import { readSources, type SourceFile } from './source/files.ts';
+import type { PlaygroundFile, RunRequest } from './playground.ts';
+import { checkFileCount, readSources, type SourceFile } from './source/files.ts';
 import { refuseHostIncludes } from './source/includes.ts';
 import { extensionOf, hasHostMain, languageOfFile, type Language } from './source/language.ts';
 
 /** A request that has passed every check that needs no compiler. */
 export interface Job {
   language: Language;
+  /** The sources alone. */
   files: SourceFile[];
+  /** The data files that the launch names. */
+  data?: PlaygroundFile[];
   flags: string[];
   launch?: Launch | undefined;
   compileOnly: boolean;
@@ -30,7 +34,11 @@ export function prepareJob(request: RunRequest, limits: Limits): Job {
   const launch = request.launch == null ? undefined : parseLaunch(request.launch);
   if (launch) refuseDataFiles(launch);
 
-  const files = readSources(request.files, limits);
+  checkFileCount(request.files, limits);
+  const { sources, data } = splitFiles(request);
+  const files = readSources(sources, limits);
+  checkDataSize(data, limits);
+  const named = [...filesNamedIn(launch).values()];
   const language = languageOf(files);
   if (language !== 'wgsl') refuseHostIncludes(files);
   if (request.argv?.length || request.stdin) {
@@ -40,6 +48,7 @@ export function prepareJob(request: RunRequest, limits: Limits): Job {
   return {
     language,
     files,
+    data: data.filter(({ name }) => named.includes(name)),
     flags: checkFlags(request.flags ?? [], language),
     launch,
     compileOnly: request.compileOnly ?? false,

@@ -20,6 +20,7 @@ function setting(flag: string, unit: LimitUnit, fallback: number, about: string)
 export const LIMIT_SETTINGS = {
   sourceBytes: setting('--max-source', 'bytes', 2 * MiB, 'size of all source files'),
   sourceFiles: setting('--max-files', 'count', 64, 'number of files'),
+  dataBytes: setting('--max-data', 'bytes', 128 * MiB, 'size of all data files'),
   deviceMemory: setting('--max-device-memory', 'bytes', 2 * GiB, 'size of all buffers'),
   hostMemory: setting('--max-host-memory', 'bytes', 4 * GiB, 'memory of the runner process'),
   compileSeconds: setting('--compile-timeout', 'seconds', 60, 'time to compile'),
@@ -42,6 +43,7 @@ export const DEFAULT_LIMITS = Object.fromEntries(
 export const PUBLIC_LIMITS: Limits = {
   ...DEFAULT_LIMITS,
   sourceBytes: MiB / 4,
+  dataBytes: 16 * MiB,
   deviceMemory: 256 * MiB,
   hostMemory: 2 * GiB,
   compileSeconds: 20,

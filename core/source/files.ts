@@ -9,15 +9,22 @@ export interface SourceFile {
   text: string;
 }
 
-/** Decodes a playground's files and holds them to the source limits. */
-export function readSources(files: readonly PlaygroundFile[], limits: Limits): SourceFile[] {
-  if (files.length > limits.sourceFiles) {
-    throw overLimit('sourceFiles', limits, `The playground has ${plural(files.length, 'file')}.`);
-  }
-  const sources = files.map(({ name, text, base64 = '' }) => ({
+export function asSource({ name, text, base64 = '' }: PlaygroundFile): SourceFile {
+  return {
     name,
     text: text === undefined ? decodeText(decodeBase64(base64)) : normalizeText(text),
-  }));
+  };
+}
+
+export function checkFileCount({ length }: readonly PlaygroundFile[], limits: Limits): void {
+  if (length <= limits.sourceFiles) return;
+  throw overLimit('sourceFiles', limits, `The playground has ${plural(length, 'file')}.`);
+}
+
+/** Decodes a playground's sources and holds them to the source limits. */
+export function readSources(files: readonly PlaygroundFile[], limits: Limits): SourceFile[] {
+  checkFileCount(files, limits);
+  const sources = files.map(asSource);
   const encoder = new TextEncoder();
   const size = sources.reduce((total, file) => total + encoder.encode(file.text).length, 0);
   if (size > limits.sourceBytes) {

@@ -3,6 +3,10 @@ import { kernelSchema } from '../../core/signature.ts';
 import { z } from '../../core/zod.ts';
 import { forget, keysStartingWith, recall, remember } from './storage.ts';
 
+/** A data file. Its contents are in the `DataStore`, under `id`. */
+const dataEntrySchema = z.object({ name: z.string(), id: z.string(), size: z.number() });
+export type DataEntry = z.infer<typeof dataEntrySchema>;
+
 /** Work in progress, kept in the browser. Later releases must go on reading this version. */
 export const draftSchema = z.object({
   version: z.literal(1),
@@ -15,6 +19,7 @@ export const draftSchema = z.object({
   change: z.enum(['none', 'edited', 'replaced']).catch('edited'),
   kernels: z.array(kernelSchema).optional().catch(undefined),
   shelf: shelfSchema.catch(emptyShelf),
+  data: z.array(dataEntrySchema).optional(),
   title: z.string().optional(),
   notes: z.string().optional(),
   /** The id of the link that it was forked from. */
@@ -51,6 +56,12 @@ export function savedDrafts(): SavedDraft[] {
     return draft ? [{ key, draft }] : [];
   });
   return saved.sort((a, b) => b.draft.savedAt - a.draft.savedAt);
+}
+
+export function allDraftsAsText(): string {
+  return keysStartingWith('draft.')
+    .map((key) => recall(key))
+    .join();
 }
 
 export function saveDraft({ key, draft }: SavedDraft): boolean {

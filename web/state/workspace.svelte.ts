@@ -1,16 +1,23 @@
-import { RunFailure } from '../../core/diagnostics.ts';
+import { sizeOfFile, splitFiles } from '../../core/data/files.ts';
+import { failure, RunFailure } from '../../core/diagnostics.ts';
 import { followEdit } from '../../core/launch/follow.ts';
 import { parseLaunch, type Launch } from '../../core/launch/schema.ts';
 import { formatLaunch, parseLaunchText } from '../../core/launch/text.ts';
-import { clashingName, fileNameProblem, type Playground } from '../../core/playground.ts';
+import {
+  clashingName,
+  fileNameProblem,
+  type Playground,
+  type PlaygroundFile,
+} from '../../core/playground.ts';
 import type { Kernel } from '../../core/signature.ts';
-import type { SourceFile } from '../../core/source/files.ts';
+import { asSource, type SourceFile } from '../../core/source/files.ts';
 import {
   LANGUAGES,
   languageOfFile,
   languageOfText,
   type Language,
 } from '../../core/source/language.ts';
+import { DataStore } from './data-store.svelte.ts';
 import {
   loadDraft,
   newDraft,
@@ -19,6 +26,7 @@ import {
   rememberForTab,
   savedDrafts,
   saveDraft,
+  type DataEntry,
   type Draft,
   type SavedDraft,
 } from './drafts.ts';
@@ -26,6 +34,7 @@ import { EXAMPLES, firstExample } from './examples.ts';
 
 export const LAUNCH_FILE = 'launch.json';
 const SAVE_AFTER_MS = 300;
+const NO_DATA: DataEntry[] = [];
 
 function startingPoint(): SavedDraft | undefined {
   const key = openInTab() ?? '';
@@ -36,6 +45,7 @@ function startingPoint(): SavedDraft | undefined {
 /** The playground being edited. Each change replaces the draft, which is then saved. */
 export class Workspace {
   private readonly start = startingPoint();
+  private readonly store = new DataStore();
   private draft: Draft = $state.raw(firstExample('cuda').draft);
   key = $state('');
   activeName = $state('');
@@ -45,7 +55,22 @@ export class Workspace {
   private storedAt = 0;
   private saveTimer: ReturnType<typeof setTimeout> | undefined;
 
+  /** The sources alone. */
   readonly files: SourceFile[] = $derived(this.draft.files);
+  readonly data: DataEntry[] = $derived(this.draft.data ?? NO_DATA);
+  /** The data files with their contents, less any that the browser has lost. Undefined while they load. */
+  readonly dataFiles: PlaygroundFile[] | undefined = $derived.by(() => {
+    if (this.data.some(({ id }) => this.store.contents(id) === undefined)) return undefined;
+    return this.data.flatMap(({ name, id }) => {
+      const contents = this.store.contents(id);
+      return contents ? [{ name, ...contents }] : [];
+    });
+  });
+  readonly title = $derived(this.draft.title ?? '');
+  /** Markdown. */
+  readonly notes = $derived(this.draft.notes ?? '');
+  /** The id of the link that this came from. */
+  readonly parent = $derived(this.draft.parent);
   readonly launchText = $derived(this.draft.launch);
   readonly flags = $derived(this.draft.flags);
   readonly kernels: Kernel[] | undefined = $derived(this.draft.kernels);
@@ -61,6 +86,7 @@ export class Workspace {
 
   constructor() {
     this.open(this.start ?? firstExample('cuda'));
+    void this.store.sweep();
     addEventListener('pagehide', () => this.save());
     document.addEventListener('visibilitychange', () => this.save());
   }
@@ -70,21 +96,50 @@ export class Workspace {
     return !this.start && this.generation === 1 && this.key.startsWith('example.');
   }
 
-  /** Throws a `RunFailure` where the launch is not JSON. */
+  /** After a draft is opened, its data files take a moment to come from storage. */
+  dataLoaded(): Promise<void> {
+    return this.store.loaded();
+  }
+
+  /** All of it. Throws a `RunFailure` where the launch is not JSON, or before `dataLoaded`. */
   playground(): Playground {
-    const text = this.launchText;
+    const { launchText: text, files, dataFiles, title, notes } = this;
+    if (!dataFiles) throw failure('host-error', 'loading', 'The data files are still loading.');
     const launch = text.trim() ? parseLaunchText({ name: LAUNCH_FILE, text }) : undefined;
-    return { files: this.files, launch, flags: this.flags.split(/\s+/).filter(Boolean) };
+    return {
+      files: [...files, ...dataFiles],
+      launch,
+      flags: this.flags.split(/\s+/).filter(Boolean),
+      ...(title && { title }),
+      ...(notes && { notes }),
+    };
   }
 
   open({ key, draft }: SavedDraft): void {
     this.save();
     this.draft = draft;
+    this.store.use(draft.data ?? []);
     this.key = key;
     this.storedAt = draft.savedAt;
     this.activeName = draft.files[0]!.name;
     this.generation++;
     rememberForTab(key);
+  }
+
+  /** Unless `key` starts with `draft.`, nothing is stored until the first edit, which makes a new draft. */
+  openPlayground(playground: Playground, key: string, parent?: string): void {
+    const { launch, flags = [], title, notes } = playground;
+    const { sources, data } = splitFiles(playground);
+    const draft: Draft = {
+      ...newDraft(sources.map(asSource), launch == null ? '' : formatLaunch(launch)),
+      data: data.filter((file) => !sources.includes(file)).map((file) => this.entryFor(file)),
+      flags: flags.join(' '),
+      title,
+      notes,
+      parent,
+    };
+    this.open({ key, draft });
+    if (key.startsWith('draft.')) this.update({});
   }
 
   openNew(files: SourceFile[], launch = ''): void {
@@ -137,6 +192,18 @@ export class Workspace {
     this.update({ files: this.files.filter((file) => file.name !== name), change: this.afterEdit });
   }
 
+  setTitle(title: string): void {
+    this.update({ title });
+  }
+
+  setNotes(notes: string): void {
+    this.update({ notes });
+  }
+
+  setParent(parent: string | undefined): void {
+    this.update({ parent });
+  }
+
   setFlags(flags: string): void {
     this.update({ flags });
   }
@@ -159,9 +226,10 @@ export class Workspace {
 
   /** The present launch is left behind in a draft of its own. */
   inferAfresh(): void {
-    const { files, flags } = this;
-    this.openNew(files);
-    this.setFlags(flags);
+    const { files, flags, data, title, notes, parent } = this.draft;
+    const draft = { ...newDraft(files, ''), flags, data, title, notes, parent };
+    this.open({ key: newDraftKey(), draft });
+    this.update({});
   }
 
   /** Takes the signatures that the compiler found in `files`, and fits the launch to them. */
@@ -189,7 +257,13 @@ export class Workspace {
     if ((loadDraft(this.key)?.savedAt ?? this.storedAt) !== this.storedAt) this.key = newDraftKey();
     const draft = { ...this.draft, savedAt: Date.now() };
     this.saveFailed = !saveDraft({ key: this.key, draft });
-    if (!this.saveFailed) this.storedAt = draft.savedAt;
+    if (this.saveFailed) return;
+    this.storedAt = draft.savedAt;
+    void this.store.save(this.data).then((saved) => (this.saveFailed ||= !saved));
+  }
+
+  private entryFor({ name, ...contents }: PlaygroundFile): DataEntry {
+    return { name, id: this.store.add(contents), size: sizeOfFile(contents) };
   }
 
   private get afterEdit(): Draft['change'] {
