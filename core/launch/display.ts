@@ -2,7 +2,7 @@ import { z } from '../zod.ts';
 
 /** The parts of a launch that say how to show it. They never change a result. */
 
-export const viewSchema = z.enum(['table', 'line', 'histogram', 'heatmap', 'image']);
+export const viewSchema = z.enum(['table', 'line', 'histogram', 'heatmap', 'image', 'points']);
 export type View = z.infer<typeof viewSchema>;
 
 export const sliderSchema = z.strictObject({
