@@ -26,8 +26,9 @@
       <Problems diagnostics={run.diagnostics.filter(({ code }) => code !== 'mismatch')} />
       <Expectations {run} reveal={(buffer, index) => tables?.reveal(buffer, index)} />
       {#if run.stdout || run.stderr}<Console stdout={run.stdout} stderr={run.stderr} />{/if}
-      {#if run.buffers.length > 0 && run.outcome}
-        <BufferTables bind:this={tables} buffers={run.buffers} expectations={run.expectations} />
+      {const buffers = $derived(run.buffers.filter(({ bytes }) => bytes.length > 0))}
+      {#if buffers.length > 0 && run.outcome}
+        <BufferTables bind:this={tables} {buffers} expectations={run.expectations} />
       {/if}
       {#if run.steps.length > 0}<Timings {run} />{/if}
     {:else}

@@ -86,6 +86,7 @@
       {/if}
     {/if}
   </div>
+  {#if runs.label}<span class="label">{runs.label}</span>{/if}
   {#if runs.isOutdated}<span class="edited muted">edited since</span>{/if}
   {#if app.hasListing}
     <button
@@ -130,6 +131,15 @@
   .where {
     overflow: hidden;
     text-overflow: ellipsis;
+  }
+
+  .label {
+    padding: 0.05rem 0.5rem;
+    border: 1px solid var(--line);
+    border-radius: 1rem;
+    background: var(--surface);
+    font-size: 0.85rem;
+    white-space: nowrap;
   }
 
   .edited {

@@ -16,10 +16,15 @@ export type RunView = Omit<RunRecord, 'add'>;
 export class Runs {
   latest: RunView | undefined = $state.raw();
   running = $state(false);
+  /** Says whose result `latest` is, where it was not run here. */
+  label: string | undefined = $state();
+  /** The last run here that ended, while it is the one shown. `isOutdated` tells if it still fits. */
+  finished: RunRecord | undefined = $state.raw();
   /** From the latest compile, whether or not it was part of a run. */
   markers: Diagnostic[] = $state.raw([]);
   /** What the latest result was made from. */
   private source: { files: unknown; launch: string } | undefined = $state.raw();
+  private shownFor = 0;
   private inspected = $state('');
   private current: AbortController | undefined;
   private inspection: { stop: AbortController; done: Promise<unknown> } | undefined;
@@ -56,7 +61,7 @@ export class Runs {
     };
     this.current = stop;
     this.running = true;
-    this.source = undefined;
+    this.source = this.finished = this.label = undefined;
     this.latest = viewOf(record);
 
     try {
@@ -82,9 +87,20 @@ export class Runs {
     } finally {
       if (this.current === stop) {
         this.running = false;
+        this.finished = record;
         if (files === workspace.files) this.markers = record.diagnostics;
       }
     }
+  }
+
+  /** Shows a finished result of the open playground that was run elsewhere. Its buffers may be cut short. */
+  show(record: RunRecord, label: string): void {
+    const { files, launchText, generation } = this.workspace;
+    this.clear();
+    this.shownFor = generation;
+    this.latest = viewOf(record);
+    this.label = label;
+    this.source = { files, launch: launchText };
   }
 
   stop(): void {
@@ -92,10 +108,11 @@ export class Runs {
     this.current?.abort();
   }
 
-  /** Forgets the result, for when another playground is opened. */
+  /** Forgets the result, for when another playground is opened. One that was shown for it stays. */
   clear(): void {
+    if (this.label !== undefined && this.shownFor === this.workspace.generation) return;
     this.current?.abort();
-    this.current = this.latest = this.source = undefined;
+    this.current = this.latest = this.source = this.finished = this.label = undefined;
     this.running = false;
     this.inspected = '';
     this.markers = [];
