@@ -36,11 +36,11 @@ export const deviceInfoSchema = z.object({
 export type DeviceInfo = z.infer<typeof deviceInfoSchema>;
 export type DeviceKind = DeviceInfo['kind'];
 
-export const LANGUAGE_OF_DEVICE: Partial<Record<DeviceKind, Language>> = {
-  opencl: 'opencl',
-  cuda: 'cuda',
-  sim: 'cuda',
-  webgpu: 'wgsl',
+export const LANGUAGES_OF_DEVICE: Record<DeviceKind, Language[]> = {
+  opencl: ['opencl'],
+  cuda: ['cuda'],
+  sim: ['cuda', 'opencl'],
+  webgpu: ['wgsl'],
 };
 
 export interface Build {

@@ -33,12 +33,14 @@ const measurementSchema = z.object({
 });
 export type Measurement = z.infer<typeof measurementSchema>;
 
-const ptxCodeSchema = z.object({
+export const ptxCodeSchema = z.object({
   /** The build to run, and the one that has the signatures. */
   ptx: z.string(),
   debugPtx: z.string(),
   /** The symbol of each template instance. */
   instances: z.record(z.string(), z.string()),
+  /** Its name and release. */
+  compiler: z.string().optional(),
 });
 export type PtxCode = z.infer<typeof ptxCodeSchema>;
 

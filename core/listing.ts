@@ -9,6 +9,8 @@ export const listingSchema = z.object({
   ptx: z.string(),
   /** Null where the host has no nvdisasm. */
   sass: z.string().nullable(),
+  /** Set for clang's code, which is for the simulator and has no machine code behind it. */
+  ptxOnly: z.boolean().optional(),
   kernels: z.array(
     z.object({
       name: z.string(),

@@ -86,7 +86,7 @@ export const runRequestSchema = playgroundSchema.extend({
   profile: z.boolean().optional(),
   /** Stop after compiling, with the kernels' signatures. */
   compileOnly: z.boolean().optional(),
-  /** Only compile CUDA, and answer with its PTX for a simulator elsewhere, or with a listing to read. */
+  /** Only compile, and answer with PTX for a simulator elsewhere, or with a listing to read. */
   emitPtx: buildOptionsSchema.extend({ listFor: z.literal(ARCHITECTURES).optional() }).optional(),
   /** Time this many further runs after a warm-up. */
   repeat: z.int().min(1).max(MAX_REPEATS).optional(),

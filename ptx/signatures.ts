@@ -1,6 +1,6 @@
 import type { Triple } from '../core/device.ts';
 import { elementCount, SCALAR_TYPES } from '../core/scalar.ts';
-import { scalarValueType, type Kernel, type Parameter } from '../core/signature.ts';
+import { scalarValueType, type Kernel, type Parameter, type ValueType } from '../core/signature.ts';
 import { TAG } from './debug/constants.ts';
 import { readDebugEntries, type DebugEntry } from './debug/entries.ts';
 import { TypeReader } from './debug/types.ts';
@@ -60,9 +60,20 @@ function readParameters(
   return entry.parameters.map((variable, index) => {
     const name = described[index]?.name;
     const isUnique = described.filter((other) => other.name === name).length === 1;
-    const type = { ...types.read(described[index]?.type), size: variableBytes(variable) };
+    const type = inSpace(
+      { ...types.read(described[index]?.type), size: variableBytes(variable) },
+      variable,
+    );
     return { name: name && isUnique ? name : `${name ?? 'arg'}${index}`, type };
   });
+}
+
+/** OpenCL's pointers have an address space, which the PTX gives. */
+function inSpace(type: ValueType, { target }: Variable): ValueType {
+  if (type.kind !== 'pointer' || !target) return type;
+  if (target === 'shared') return { ...type, name: `local ${type.name}`, space: 'local' };
+  if (target === 'global') return { ...type, name: `global ${type.name}` };
+  return { ...type, name: `constant ${type.name.replace(/^const /, '')}`, readOnly: true };
 }
 
 /** With no debug information there are only PTX's types, where a pointer is told by how it is used. */
@@ -93,13 +104,15 @@ function bareParameter(variable: Variable, { body = [] }: PtxFunction): Paramete
   const holders = instructions
     .filter(({ operands }) => namesIn(operands[1]).includes(name))
     .flatMap(({ operands }) => namesIn(operands[0]));
-  const isPointer = instructions.some(({ opcode, operands }) =>
-    operands.some(
-      (operand) =>
-        (opcode === 'cvta' || operand.kind === 'address') &&
-        namesIn(operand).some((used) => holders.includes(used)),
-    ),
-  );
+  const isPointer =
+    variable.target !== undefined ||
+    instructions.some(({ opcode, operands }) =>
+      operands.some(
+        (operand) =>
+          (opcode === 'cvta' || operand.kind === 'address') &&
+          namesIn(operand).some((used) => holders.includes(used)),
+      ),
+    );
   const pointer = {
     kind: 'pointer',
     name: 'a pointer',
@@ -109,7 +122,9 @@ function bareParameter(variable: Variable, { body = [] }: PtxFunction): Paramete
     scalar: null,
     targetSize: 4,
   } as const;
-  return isPointer ? { name, type: pointer } : { name, type: element, acceptsBuffer: true };
+  return isPointer
+    ? { name, type: inSpace(pointer, variable) }
+    : { name, type: element, acceptsBuffer: true };
 }
 
 function launchBounds({ directives }: PtxFunction): Pick<Kernel, 'threads' | 'maxThreads'> {

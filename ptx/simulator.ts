@@ -1,5 +1,4 @@
 import {
-  groupsOf,
   type Build,
   type Device,
   type KernelCall,
@@ -12,6 +11,7 @@ import { extensionOf } from '../core/source/language.ts';
 import { qualifiedName } from './demangle.ts';
 import { Executable, type TierName } from './executable.ts';
 import { explain, type Origin } from './explain.ts';
+import { factsOf } from './launch-facts.ts';
 import { SIMULATOR } from './machine/card.ts';
 import { Heap } from './machine/heap.ts';
 import { Launch, type Machine, type Print, type Tier } from './machine/launch.ts';
@@ -21,7 +21,7 @@ import { parsePtx } from './parse/parse.ts';
 import { variableBytes } from './parse/syntax.ts';
 import type { Program } from './program/ir.ts';
 import { readKernels, type CompiledKernel } from './signatures.ts';
-import { argumentBytes, findSymbol } from './symbols.ts';
+import { findSymbol } from './symbols.ts';
 
 export interface CompiledPtx extends PtxCode {
   diagnostics: Diagnostic[];
@@ -185,19 +185,9 @@ export class Simulator implements Device {
     if (!this.tiers.has(program))
       this.tiers.set(program, await executable.tierFor(program, memory));
 
-    // A parameter narrower than a word is read as a whole one.
-    const parameters = new Uint8Array(program.parameterBytes + 4);
-    const addressOf = (buffer: string): bigint =>
-      joinWords(BIAS, highWordOf(this.buffers.get(buffer)!), false);
-    call.args.forEach((argument, at) =>
-      parameters.set(argumentBytes(argument, addressOf), program.parameterOffsets[at]),
+    const facts = factsOf(call, program, (buffer) =>
+      joinWords(BIAS, highWordOf(this.buffers.get(buffer)!), false),
     );
-    const facts = {
-      groups: groupsOf(call),
-      threads: call.threads!,
-      dynamicSharedBytes: call.sharedBytes,
-      parameters: new DataView(parameters.buffer),
-    };
 
     const { top } = memory;
     const startedAt = performance.now();

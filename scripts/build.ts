@@ -1,7 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BuildOptions } from 'esbuild';
-import { DIST, ROOT, RUNNER_SCRIPT, STAND_IN_HEADERS, WEB_DIR } from '../server/paths.ts';
+import {
+  CLANG_CUDA_HEADERS,
+  DIST,
+  ROOT,
+  RUNNER_SCRIPT,
+  STAND_IN_HEADERS,
+  WEB_DIR,
+} from '../server/paths.ts';
 import { withProgress } from '../server/toolchain/progress.ts';
 import { buildIfStale } from '../server/toolchain/stamp.ts';
 
@@ -37,8 +44,9 @@ export async function buildServer(): Promise<void> {
       build({ ...FOR_NODE, entryPoints: ['server/cli/main.ts'], outdir: CLI_DIR, splitting: true }),
       build({ ...FOR_NODE, entryPoints: ['server/runner/main.ts'], outfile: RUNNER_SCRIPT }),
     ]);
-    const { writeStandInHeaders } = await import('../server/compilers/stand-in-headers.ts');
-    writeStandInHeaders(STAND_IN_HEADERS);
+    const headers = await import('../server/compilers/stand-in-headers.ts');
+    headers.writeStandInHeaders(STAND_IN_HEADERS);
+    headers.writeClangHeaders(CLANG_CUDA_HEADERS);
   });
 }
 

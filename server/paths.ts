@@ -19,6 +19,8 @@ export const RUNNER_SCRIPT = join(RUNNER_DIR, 'runner.mjs');
 export const ADDON = join(RUNNER_DIR, 'lanewise.node');
 export const NVRTC_PROGRAM = join(RUNNER_DIR, 'lanewise-nvrtc');
 export const STAND_IN_HEADERS = join(RUNNER_DIR, 'include');
+export const CLANG_CUDA_HEADERS = join(STAND_IN_HEADERS, 'clang');
+export const OPENCL_BUILTINS = join(RUNNER_DIR, 'opencl-builtins.bc');
 
 /** Set-up notes its prefix here, so that a service with another HOME finds the same tools. */
 export const PREFIX_RECORD = join(DIST, 'toolchain-path');

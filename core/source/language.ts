@@ -19,6 +19,10 @@ export function languageOfFile(name: string): Language | undefined {
   return (Object.keys(LANGUAGES) as Language[]).find((id) => LANGUAGES[id].extension === extension);
 }
 
+export function compilesToPtx(name: string): boolean {
+  return ['.cu', '.cl'].includes(extensionOf(name));
+}
+
 /** The one language whose kernel marker appears in `text`, if there is exactly one. */
 export function languageOfText(text: string): Language | undefined {
   const code = codeOnly(text);

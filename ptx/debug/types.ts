@@ -81,9 +81,11 @@ export class TypeReader {
         return { kind: 'pointer', name, size: 8, space: 'global', readOnly, ...pointee };
       }
       case TAG.array:
-        return extentsOf(entry).reduceRight<ValueType>((element, count) => {
+        return extentsOf(entry).reduceRight<ValueType>((element, count, axis) => {
           const stride = element.size;
-          return { kind: 'array', name, size: count * stride, element, count, stride };
+          // Only a vector of three, which takes the room of four, states its size.
+          const whole = (axis === 0 && size) || count * stride;
+          return { kind: 'array', name, size: whole, element, count, stride };
         }, this.read(entry.type));
       case TAG.structure:
       case TAG.class:

@@ -1,3 +1,4 @@
+import { qualifiedName } from '../demangle.ts';
 import { Fault } from '../machine/fault.ts';
 import { BIAS, highWordOf, REGION, regionOf } from '../machine/memory.ts';
 import { formatPrintf } from '../machine/printf.ts';
@@ -38,6 +39,11 @@ function external(
   };
 }
 
+export function describeExternal(symbol: string): string {
+  if (/ocl_image|ocl_sampler|sampler_initializer/.test(symbol)) return 'images and samplers';
+  return `the external function ${qualifiedName(symbol)}`;
+}
+
 export const RUNTIME = new Map<string, External>([
   [
     'vprintf',
@@ -45,6 +51,14 @@ export const RUNTIME = new Map<string, External>([
       const { text, count } = formatPrintf(thread, format, args);
       thread.warp.launch.print('stdout', text);
       return [count, 0];
+    }),
+  ],
+  [
+    // OpenCL's, which tells only whether it succeeded.
+    'printf',
+    external(4, [8, 8], (thread, format, args) => {
+      thread.warp.launch.print('stdout', formatPrintf(thread, format, args).text);
+      return [0, 0];
     }),
   ],
   [

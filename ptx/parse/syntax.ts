@@ -45,6 +45,8 @@ export interface Variable {
   /** `%r<8>` declares `%r0` to `%r7`. */
   registerCount: number | undefined;
   external: boolean;
+  /** Of a kernel's parameter marked `.ptr`: what it points into. */
+  target?: Space;
   initializer: Operand | undefined;
 }
 

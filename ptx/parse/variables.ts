@@ -5,7 +5,7 @@ import type { Tokens } from './tokens.ts';
 const SPACES: readonly string[] = ['.reg', '.param', '.local', '.shared', '.global', '.const'];
 const UNSIZED_TYPES = ['pred', 'texref', 'samplerref', 'surfref'];
 
-type Head = Pick<Variable, 'space' | 'type' | 'lanes' | 'align' | 'external'>;
+type Head = Pick<Variable, 'space' | 'type' | 'lanes' | 'align' | 'external' | 'target'>;
 
 export function startsVariable(tokens: Tokens): boolean {
   return SPACES.includes(tokens.text);
@@ -27,6 +27,7 @@ function parseHead(tokens: Tokens, external: boolean): Head {
       tokens.expect('(');
       tokens.list(')', () => tokens.take('dotted', 'an attribute'));
     } else if (word === 'ptr') describesTarget = true;
+    else if (describesTarget && SPACES.includes(`.${word}`)) head.target = word as Space;
     else if (/^v[248]$/.test(word)) head.lanes = Number(word[1]);
     else if ([1, 2, 4, 8, 16].includes(typeBytes(word)) || UNSIZED_TYPES.includes(word)) {
       head.type = word;

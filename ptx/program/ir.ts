@@ -119,6 +119,9 @@ export interface Block {
 export interface LaunchFacts {
   groups: Triple;
   threads: Triple;
+  /** OpenCL's global offset and `get_work_dim()`. */
+  offset: Triple;
+  axes: number;
   dynamicSharedBytes: number;
   parameters: DataView;
 }

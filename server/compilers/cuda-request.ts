@@ -18,6 +18,8 @@ export interface CudaOutput {
   code: Uint8Array;
   /** Of a cubin: what ptxas said. */
   log?: string;
+  /** Its name and release. */
+  compiler?: string;
 }
 
 /** Takes the debug build and then the optimised one. Throws if either failed. */
@@ -30,5 +32,6 @@ export function joinBuilds(outputs: readonly CudaOutput[]): CompiledPtx {
     string,
     string,
   ];
-  return { ptx, debugPtx, instances: debug.instances, diagnostics: optimised.diagnostics };
+  const { diagnostics, compiler } = optimised;
+  return { ptx, debugPtx, instances: debug.instances, diagnostics, compiler };
 }

@@ -1,11 +1,9 @@
 import { dirname } from 'node:path';
 import { NVRTC_PROGRAM, RUNNER_DIR, STAND_IN_HEADERS } from '../paths.ts';
-import type { CudaToolkit } from '../toolchain/cuda.ts';
+import { formatCudaVersion, type CudaToolkit } from '../toolchain/cuda.ts';
 import type { Toolchain } from '../toolchain/toolchain.ts';
+import { INSTANCES_BY_ADDRESS } from './instances.ts';
 import type { CompilerProgram, Translation } from './one-shot.ts';
-
-/** The name under which nvcc reports a mistake in a template instance's name. */
-export const INSTANCES_FILE = '__lanewise_instances';
 
 function commonFlags({ output, architecture, flags }: Translation, folder: string): string[] {
   const target = output === 'cubin' ? 'sm' : 'compute';
@@ -25,6 +23,7 @@ function commonFlags({ output, architecture, flags }: Translation, folder: strin
 export function nvrtc(toolkit: CudaToolkit): CompilerProgram {
   const library = toolkit.nvrtc!;
   return {
+    name: `NVRTC ${formatCudaVersion(toolkit.version)}`,
     rejections: [1],
     epilogue: () => '',
     confinement: (translation, unit, folder) => ({
@@ -55,13 +54,10 @@ export function nvrtc(toolkit: CudaToolkit): CompilerProgram {
 
 export function nvcc(toolkit: CudaToolkit, { cxx, prefix }: Toolchain): CompilerProgram {
   const hostCompiler = cxx?.startsWith(prefix) ? [dirname(dirname(cxx))] : [];
-  const holder = (index: number): string => `__lanewise_instance_${index}`;
   return {
+    name: `nvcc ${formatCudaVersion(toolkit.version)}`,
     rejections: [1, 2, 4, 255],
-    // Taking an instance's address makes nvcc emit it, and shows its symbol in the PTX.
-    epilogue: ({ instances }) =>
-      `#line 1 "${INSTANCES_FILE}"\n` +
-      instances.map((name, at) => `__device__ void *${holder(at)} = (void *)${name};\n`).join(''),
+    ...INSTANCES_BY_ADDRESS,
     confinement: (translation, unit, folder) => ({
       command: [
         ...['sh', '-c', '"$@" -o "$TMPDIR/out" >&2 && cat "$TMPDIR/out"', 'sh', toolkit.nvcc!],
@@ -72,14 +68,6 @@ export function nvcc(toolkit: CudaToolkit, { cxx, prefix }: Toolchain): Compiler
       readable: [toolkit.root, ...hostCompiler],
       searchPath: hostCompiler.map((folder) => `${folder}/bin`),
     }),
-    readOutput(stdout, translation) {
-      const text = translation.output === 'cubin' ? '' : stdout.toString();
-      const symbols = translation.instances.flatMap((name, index) => {
-        const symbol = new RegExp(`${holder(index)} = ([\\w$]+)`).exec(text)?.[1];
-        return symbol ? [[name, symbol] as const] : [];
-      });
-      return { instances: Object.fromEntries(symbols), code: stdout };
-    },
   };
 }
 

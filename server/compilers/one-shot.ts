@@ -5,6 +5,7 @@ import { failure } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
 import type { SourceFile } from '../../core/source/files.ts';
 import { rootSources } from '../../core/source/includes.ts';
+import { extensionOf } from '../../core/source/language.ts';
 import type { Confinement, Sandbox } from '../sandbox/sandbox.ts';
 import type { CudaRequest } from './cuda-request.ts';
 import { withPlainFileNames } from './file-names.ts';
@@ -32,6 +33,10 @@ export interface Attempt {
 
 /** How to call one compiler. It writes code to stdout and its log to stderr. */
 export interface CompilerProgram {
+  /** With its release, for people. */
+  name: string;
+  /** Said with every build, where this is not the compiler that the user would expect. */
+  caveat?: string;
   /** Text to follow the user's sources. */
   epilogue(translation: Translation): string;
   confinement(translation: Translation, unit: string, folder: string): CompilerConfinement;
@@ -50,7 +55,10 @@ export async function compileOnce(
   const holder = await mkdtemp(join(tmpdir(), 'lanewise-'));
   try {
     const shown = join(holder, 'build');
-    const [unit, folder] = [join(shown, 'unit.cu'), join(shown, 'source')];
+    const [unit, folder] = [
+      join(shown, `unit${extensionOf(translation.files[0]!.name)}`),
+      join(shown, 'source'),
+    ];
     const includes = rootSources(translation.files).map(
       ({ name }) => `#include "source/${name}"\n`,
     );
@@ -85,7 +93,7 @@ export async function compileOnce(
     if (program.rejections.includes(exit.status) || stderr.length > MOST_LOG_BYTES) {
       return { built: false, log, folder, instances: {}, code: new Uint8Array() };
     }
-    const message = `The CUDA compiler stopped with status ${exit.status}. ${log.slice(0, 1000)}`;
+    const message = `The compiler stopped with status ${exit.status}. ${log.slice(0, 1000)}`;
     throw failure('host-error', 'compiler-crash', message.trim());
   } finally {
     await rm(holder, { recursive: true, force: true });

@@ -1,5 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ROOT } from '../paths.ts';
 
 /**
  * NVRTC has no C library, though kernels written for nvcc include its headers out of habit.
@@ -114,5 +115,14 @@ export function writeStandInHeaders(folder: string): void {
   for (const [name, text] of Object.entries(C_HEADERS)) {
     writeFileSync(join(folder, `${name}.h`), `#pragma once\n${text}\n`);
     writeFileSync(join(folder, `c${name}`), `#include <${name}.h>\n`);
+  }
+}
+
+/** For a host with no toolkit: the prelude, under each name by which kernels ask for the runtime. */
+export function writeClangHeaders(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(join(ROOT, 'server/compilers/clang/cuda-prelude.h'), join(folder, 'cuda_runtime.h'));
+  for (const name of ['cuda', 'cuda_runtime_api', 'device_launch_parameters', 'vector_types']) {
+    writeFileSync(join(folder, `${name}.h`), '#include <cuda_runtime.h>\n');
   }
 }

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { LANGUAGE_OF_DEVICE } from '../../core/device.ts';
+import { LANGUAGES_OF_DEVICE } from '../../core/device.ts';
 import { failure, type RunFailure } from '../../core/diagnostics.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Gap, HostDescription } from '../../core/protocol.ts';
 import { LANGUAGES, type Language } from '../../core/source/language.ts';
 import { own } from '../../core/validation.ts';
 import { listNames } from '../../core/wording.ts';
-import type { CudaCompiler } from '../compilers/cuda.ts';
+import type { Compiler } from '../compilers/compiler.ts';
 import { ADDON } from '../paths.ts';
 import type { Driver } from '../runner/messages.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -28,16 +28,18 @@ export class Catalog {
   constructor(
     private readonly toolchain: Toolchain,
     private readonly sandbox: Sandbox,
-    private readonly compiler: CudaCompiler,
+    private readonly compiler: Compiler,
     private readonly limits: Limits,
   ) {}
 
   async describe(): Promise<HostDescription> {
     const [cuda, opencl] = await Promise.all([this.discover('cuda'), this.discover('opencl')]);
     const gaps: Gap[] = [];
-    const compilerProblem = this.compiler.problem(cuda.targets[0]?.card);
+    const compilerProblem = this.compiler.problem('cuda', cuda.targets[0]?.card);
+    const clangProblem = this.compiler.problem('opencl');
     if (opencl.targets.length === 0) gaps.push({ feature: 'opencl', message: whyNoOpenCl(opencl) });
     if (compilerProblem) gaps.push({ feature: 'cuda-compiler', message: compilerProblem });
+    if (clangProblem) gaps.push({ feature: 'opencl-compiler', message: clangProblem });
     if (cuda.targets.length === 0) gaps.push({ feature: 'cuda-device', message: whyNoCard(cuda) });
     const devices = [...cuda.targets, ...opencl.targets, simulatorTarget(this.limits)].map(
       ({ info }) => info,
@@ -53,9 +55,9 @@ export class Catalog {
         "WGSL runs in the browser, on the visitor's own GPU. Open this file in the page that `lanewise serve` gives.";
       throw unsupported('browser-only', message);
     }
-    const speaks = own<Language>(LANGUAGE_OF_DEVICE, kind);
-    if (speaks && speaks !== language) {
-      const message = `The device ${wanted} runs ${LANGUAGES[speaks].label}, and this source is ${LANGUAGES[language].label}.`;
+    const speaks = own<Language[]>(LANGUAGES_OF_DEVICE, kind);
+    if (speaks && !speaks.includes(language)) {
+      const message = `The device ${wanted} runs ${listNames(speaks.map((each) => LANGUAGES[each].label))}, and this source is ${LANGUAGES[language].label}.`;
       throw unsupported('wrong-device', message);
     }
 

@@ -6,7 +6,7 @@ import type { RunRequest } from '../../core/playground.ts';
 import type { HostDescription } from '../../core/protocol.ts';
 import { RunRecord } from '../../core/result.ts';
 import { messageOf } from '../../core/wording.ts';
-import { CudaCompiler } from '../compilers/cuda.ts';
+import { Compiler } from '../compilers/compiler.ts';
 import { openBubblewrap, SandboxUnavailable } from '../sandbox/bubblewrap.ts';
 import { NO_SANDBOX, type Sandbox } from '../sandbox/sandbox.ts';
 import { findToolchain, type Toolchain } from '../toolchain/toolchain.ts';
@@ -52,7 +52,7 @@ const LEAVES_RUNNER_SOUND: Outcome[] = [
 
 interface Machinery {
   catalog: Catalog;
-  compiler: CudaCompiler;
+  compiler: Compiler;
   pool: RunnerPool;
 }
 
@@ -81,7 +81,7 @@ export class Host {
       const refusal = `This host runs no code, because it has no sandbox. ${error.message} If only you use this machine, --unsafe-no-sandbox runs your code without one.`;
       return new Host(limits, queue, refusal);
     }
-    const compiler = new CudaCompiler(toolchain, sandbox);
+    const compiler = new Compiler(toolchain, sandbox);
     const catalog = new Catalog(toolchain, sandbox, compiler, limits);
     const pool = new RunnerPool(sandbox, options.spares ?? 0);
     return new Host(limits, queue, { catalog, compiler, pool });

@@ -107,8 +107,7 @@ class Supervisor {
 
   private async compile(requests: CudaRequest[]): Promise<void> {
     const { context, signal } = this;
-    if (this.hasCompiled || context.job.language !== 'cuda')
-      throw new Error('an unexpected compile');
+    if (this.hasCompiled) throw new Error('an unexpected compile');
     this.hasCompiled = true;
     const outputs = await Promise.all(requests.map((each) => context.compileCuda(each, signal)));
     for (const { code, ...output } of outputs) this.runner.send({ type: 'compiled', output }, code);

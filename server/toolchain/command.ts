@@ -8,9 +8,9 @@ const LINES_KEPT = 25;
 /** Runs one of set-up's own tools. A failure carries the end of what it printed. */
 export async function runTool(
   [program = '', ...args]: string[],
-  { onLine }: { onLine?: (line: string) => void } = {},
+  { onLine, cwd }: { onLine?: (line: string) => void; cwd?: string } = {},
 ): Promise<void> {
-  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
   const recent: string[] = [];
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (line) => {

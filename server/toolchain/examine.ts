@@ -10,7 +10,7 @@ import { Host } from '../jobs/host.ts';
 import { ADDON, WEB_DIR } from '../paths.ts';
 import { runTool } from './command.ts';
 import { formatCudaVersion } from './cuda.ts';
-import { COMPILER, fixFor, nvrtcFor, POCL } from './parts.ts';
+import { COMPILER, fixFor, LIBCLC, nvrtcFor, POCL } from './parts.ts';
 import { findToolchain, type Toolchain } from './toolchain.ts';
 
 export interface Finding {
@@ -66,6 +66,15 @@ export async function* examine(options: { unsafeNoSandbox?: boolean }): AsyncGen
   if (gap('cuda-compiler')) yield failed('CUDA compiler', gap('cuda-compiler')!);
   else yield await tryCudaCompiler(host, toolchain);
   for (const device of devices) yield await tryDevice(host, device);
+  const name = 'OpenCL on sim';
+  const detail = 'clang and libclc compiled a kernel, which gave the right answer';
+  if (gap('opencl-compiler')) yield failed(name, gap('opencl-compiler')!);
+  else
+    yield await attempt(
+      host,
+      { ...squares('opencl'), device: 'sim' },
+      { name, detail, fix: fixFor(LIBCLC) },
+    );
   if (gap('cuda-device')) {
     const fix =
       'If there is a card, install its driver until `nvidia-smi` lists it, then run `lanewise setup`.';
@@ -121,7 +130,7 @@ function tryCudaCompiler(host: Host, { cudaToolkits }: Toolchain): Promise<Findi
     { ...squares('cuda'), compileOnly: true },
     {
       name: 'CUDA compiler',
-      detail: `has ${programs.join(', ')}; compiled a kernel`,
+      detail: `has ${programs.join(', ') || "only clang, with none of NVIDIA's libraries"}; compiled a kernel`,
       fix: fixFor(nvrtcFor([])),
     },
   );

@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/wording.ts';
 import { runTool } from './command.ts';
-import { findProgram } from './locate.ts';
+import { entriesOf, findProgram } from './locate.ts';
 import { fixFor, type Part } from './parts.ts';
 import { confirm, note, withProgress } from './progress.ts';
 import { findToolchain } from './toolchain.ts';
@@ -19,8 +19,8 @@ export class Installer {
   async ensure(part: Part): Promise<boolean> {
     const isPresent = (): boolean => part.isPresent(findToolchain(this.prefix));
     if (isPresent()) return true;
-    for (const install of [() => this.withConda(part), () => this.withApt(part)]) {
-      await install().catch((error: unknown) => note(messageOf(error)));
+    for (const install of [this.withConda, this.unpack, this.withApt]) {
+      await install.call(this, part).catch((error: unknown) => note(messageOf(error)));
       if (isPresent()) return true;
     }
     note(`Without ${part.name}, ${part.without}. ${fixFor(part)}`);
@@ -41,6 +41,41 @@ export class Installer {
       } catch (error) {
         remove();
         throw error;
+      }
+    });
+  }
+
+  private async unpack({ name, deb }: Part): Promise<void> {
+    const { apt } = this;
+    if (!apt || !deb) return;
+    const folder = join(this.prefix, deb.folder);
+    const work = join(folder, 'download');
+    await withProgress(`Unpacking ${name} into ${folder}`, async (onLine) => {
+      mkdirSync(join(work, 'partial'), { recursive: true });
+      const download = async (options: string[]): Promise<boolean> => {
+        for (const choice of deb.choices) {
+          const fetching = runTool([apt, ...options, 'download', choice], { onLine, cwd: work });
+          if (
+            await fetching.then(
+              () => true,
+              () => false,
+            )
+          )
+            return true;
+        }
+        return false;
+      };
+      try {
+        // The system's package lists may be stale or absent, and only root can renew those.
+        const ownLists = ['-o', `Dir::State::Lists=${work}`, '-o', `Dir::Cache=${work}`];
+        if (!(await download([]))) {
+          await runTool([apt, ...ownLists, 'update'], { onLine }).catch(() => undefined);
+          if (!(await download(ownLists)))
+            throw new Error(`apt has no ${deb.choices.join(' or ')}.`);
+        }
+        await runTool(['dpkg-deb', '--extract', entriesOf(work, /\.deb$/)[0]!, folder]);
+      } finally {
+        rmSync(work, { recursive: true, force: true });
       }
     });
   }

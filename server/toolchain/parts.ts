@@ -8,6 +8,8 @@ export interface Part {
   /** Each part has a conda environment of its own, so one that fails costs one feature. */
   conda?: { folder: string; packages: string[] };
   apt?: string[];
+  /** A package of plain data, which can be unpacked without root. The first that apt has is used. */
+  deb?: { folder: string; choices: string[] };
   /** What is switched off without it. */
   without: string;
   /** Said where neither installer offers it. */
@@ -46,6 +48,23 @@ export const NVDISASM: Part = {
   otherwise: 'Put micromamba, mamba or conda on PATH and run `lanewise setup`.',
 };
 
+export const CLANG: Part = {
+  name: 'clang 19',
+  isPresent: ({ clang }) => Boolean(clang),
+  conda: { folder: 'clang', packages: ['clang-19'] },
+  apt: ['clang-19'],
+  without: 'OpenCL cannot run on the simulator',
+};
+
+export const LIBCLC: Part = {
+  name: 'libclc',
+  isPresent: ({ libclc }) => Boolean(libclc),
+  deb: { folder: 'libclc', choices: ['libclc-19', 'libclc-15'] },
+  without: CLANG.without,
+  otherwise:
+    "Install your distribution's libclc, of release 19 or earlier, and run `lanewise setup`.",
+};
+
 export function nvrtcFor(cards: readonly Card[]): Part {
   const version = versionToInstall(cards);
   const crt = `cuda-crt-dev_${process.arch === 'arm64' ? 'linux-aarch64' : 'linux-64'}`;
@@ -60,7 +79,7 @@ export function nvrtcFor(cards: readonly Card[]): Part {
     ...(release && {
       conda: { folder: `cuda-${release}`, packages: [`cuda-version=${release}`, ...packages] },
     }),
-    without: 'CUDA compiles only where the host has nvcc, and more slowly',
+    without: "CUDA is compiled by the host's nvcc, or else by clang",
     otherwise: release
       ? 'Put micromamba, mamba or conda on PATH and run `lanewise setup`.'
       : 'This card or driver predates CUDA 12. Update the driver to 525 or later, or install CUDA 11.8 and set CUDA_HOME.',

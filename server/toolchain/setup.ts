@@ -4,7 +4,17 @@ import { DIST, PREFIX_RECORD, toolchainPrefix } from '../paths.ts';
 import { findCards } from './cuda.ts';
 import { Installer } from './install.ts';
 import { buildNative } from './native.ts';
-import { BUBBLEWRAP, COMPILER, NVDISASM, nvrtcFor, POCL, type Part } from './parts.ts';
+import { buildOpenClBuiltins } from './opencl-builtins.ts';
+import {
+  BUBBLEWRAP,
+  CLANG,
+  COMPILER,
+  LIBCLC,
+  NVDISASM,
+  nvrtcFor,
+  POCL,
+  type Part,
+} from './parts.ts';
 import { note } from './progress.ts';
 import { findToolchain } from './toolchain.ts';
 
@@ -18,18 +28,25 @@ export async function setUpToolchain(alsoWanted: readonly Part[] = []): Promise<
 
   const installer = new Installer(prefix);
   const onLinux =
-    process.platform === 'linux' ? [BUBBLEWRAP, POCL, nvrtcFor(findCards()), NVDISASM] : [];
+    process.platform === 'linux'
+      ? [BUBBLEWRAP, POCL, nvrtcFor(findCards()), NVDISASM, CLANG, LIBCLC]
+      : [];
   const missing: string[] = [];
   for (const part of [COMPILER, ...onLinux, ...alsoWanted]) {
     if (!(await installer.ensure(part))) missing.push(part.name);
   }
 
-  const { cxx } = findToolchain(prefix);
-  try {
-    if (cxx) await buildNative(cxx, cxx.startsWith(prefix));
-  } catch (error) {
-    note(`${messageOf(error)}\nWithout the native binding, ${COMPILER.without}.`);
-    missing.push('the native binding');
-  }
+  const build = async (name: string, without: string, work: () => Promise<void>): Promise<void> => {
+    await work().catch((error: unknown) => {
+      note(`${messageOf(error)}\nWithout ${name}, ${without}.`);
+      missing.push(name);
+    });
+  };
+  const { cxx, clang } = findToolchain(prefix);
+  if (cxx)
+    await build('the native binding', COMPILER.without, () =>
+      buildNative(cxx, cxx.startsWith(prefix)),
+    );
+  if (clang) await build("OpenCL's built-ins", CLANG.without, () => buildOpenClBuiltins(clang));
   return missing;
 }

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { toolchainPrefix } from '../paths.ts';
 import { findCudaToolkits, type CudaToolkit } from './cuda.ts';
-import { findLibrary, findProgram } from './locate.ts';
+import { findLibrary, findProgram, firstExisting } from './locate.ts';
 import { findOpenClDrivers, type OpenClDriver } from './opencl.ts';
 
 /** What this host has, whether its own or installed by set-up. */
@@ -16,6 +16,9 @@ export interface Toolchain {
   cudaToolkits: CudaToolkit[];
   nvdisasm: string | undefined;
   cudaDriver: string | undefined;
+  clang: string | undefined;
+  /** OpenCL's built-ins, as bitcode for PTX. */
+  libclc: string | undefined;
 }
 
 export function findToolchain(prefix = toolchainPrefix()): Toolchain {
@@ -28,6 +31,7 @@ export function findToolchain(prefix = toolchainPrefix()): Toolchain {
       join(root, 'bin'),
     ),
   );
+  const clang = findProgram(['clang-19'], [join(prefix, 'clang', 'bin')]);
   return {
     prefix,
     cxx: findProgram([...(CXX ? [CXX] : []), 'c++', 'g++', 'clang++'], compilerBin),
@@ -37,5 +41,11 @@ export function findToolchain(prefix = toolchainPrefix()): Toolchain {
     cudaToolkits,
     nvdisasm: nvdisasm && realpathSync(nvdisasm),
     cudaDriver: findLibrary(LANEWISE_LIBCUDA || 'libcuda.so.1'),
+    clang: clang && realpathSync(clang),
+    libclc: firstExisting(
+      [join(prefix, 'libclc/usr/lib'), '/usr/lib', '/usr/lib64', '/usr/share'].map((folder) =>
+        join(folder, 'clc/nvptx64--nvidiacl.bc'),
+      ),
+    ),
   };
 }

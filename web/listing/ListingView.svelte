@@ -25,24 +25,28 @@
 </script>
 
 <div class="controls">
-  {#each ['ptx', 'sass'] as const as form (form)}
-    <button
-      class="button small"
-      aria-pressed={listings.form === form}
-      onclick={() => (listings.form = form)}
-    >
-      {form.toUpperCase()}
-    </button>
-  {/each}
-  <select class="input mono" aria-label="Architecture" bind:value={listings.architecture}>
-    {#each ARCHITECTURES as architecture (architecture)}<option value={architecture}>
-        sm_{architecture}
-      </option>{/each}
-  </select>
+  {#if !listing?.ptxOnly}
+    {#each ['ptx', 'sass'] as const as form (form)}
+      <button
+        class="button small"
+        aria-pressed={listings.form === form}
+        onclick={() => (listings.form = form)}
+      >
+        {form.toUpperCase()}
+      </button>
+    {/each}
+    <select class="input mono" aria-label="Architecture" bind:value={listings.architecture}>
+      {#each ARCHITECTURES as architecture (architecture)}<option value={architecture}>
+          sm_{architecture}
+        </option>{/each}
+    </select>
+  {:else}<span class="muted origin">PTX from clang</span>{/if}
   <input
     class="input mono"
     aria-label="Flags for the compiled code"
-    placeholder="flags, such as --use_fast_math"
+    placeholder="flags, such as {workspace.language === 'opencl'
+      ? '-cl-fast-relaxed-math'
+      : '--use_fast_math'}"
     spellcheck="false"
     value={workspace.flags}
     oninput={(event) => workspace.setFlags(event.currentTarget.value)}
@@ -61,7 +65,7 @@
       </span>
     </p>
   {/each}
-  {#if listings.form === 'sass' && listing.sass === null}
+  {#if listings.form === 'sass' && listing.sass === null && !listing.ptxOnly}
     <p class="muted">
       SASS needs nvdisasm, which this host lacks. <code>lanewise setup</code> brings it where micromamba
       or conda is on PATH.
@@ -97,7 +101,8 @@
     align-items: center;
   }
 
-  select {
+  select,
+  .origin {
     flex: none;
     width: auto;
   }

@@ -1,6 +1,6 @@
 import { createContext } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostics.ts';
-import { extensionOf } from '../../core/source/language.ts';
+import { compilesToPtx } from '../../core/source/language.ts';
 import { Devices } from './devices.svelte.ts';
 import { Listings } from './listings.svelte.ts';
 import { Runs } from './runs.svelte.ts';
@@ -42,7 +42,7 @@ export class AppState {
   fieldToShow: string | undefined = $state();
 
   get hasListing(): boolean {
-    return extensionOf(this.workspace.files[0]!.name) === '.cu';
+    return compilesToPtx(this.workspace.files[0]!.name);
   }
 
   run(repeat?: number): void {

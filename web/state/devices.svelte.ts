@@ -1,4 +1,4 @@
-import { LANGUAGE_OF_DEVICE, type DeviceInfo, type DeviceKind } from '../../core/device.ts';
+import { LANGUAGES_OF_DEVICE, type DeviceInfo, type DeviceKind } from '../../core/device.ts';
 import type { Gap } from '../../core/protocol.ts';
 import type { Language } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
@@ -8,12 +8,6 @@ import { describeAdapter, requestAdapter } from '../webgpu/adapter.ts';
 import { WorkerExecutor } from '../worker-executor.ts';
 import type { Server } from './server.svelte.ts';
 import { recall, remember } from './storage.ts';
-
-const GAPS: Record<Language, Gap['feature'][]> = {
-  cuda: ['sandbox', 'cuda-compiler'],
-  opencl: ['sandbox', 'opencl'],
-  wgsl: [],
-};
 
 /** The server's devices and this browser's, and which one is chosen for each language. */
 export class Devices {
@@ -54,7 +48,7 @@ export class Devices {
   }
 
   for(language: Language): DeviceInfo[] {
-    return this.all.filter(({ kind }) => LANGUAGE_OF_DEVICE[kind] === language);
+    return this.all.filter(({ kind }) => LANGUAGES_OF_DEVICE[kind].includes(language));
   }
 
   selected(language: Language): DeviceInfo | undefined {
@@ -74,7 +68,9 @@ export class Devices {
   /** What keeps this language from running, if anything is known to. */
   gap(language: Language): string | undefined {
     if (language === 'wgsl') return typeof this.local === 'string' ? this.local : undefined;
-    return this.server.host?.gaps.find(({ feature }) => GAPS[language].includes(feature))?.message;
+    const onDriver = language === 'opencl' && this.selected(language)?.kind !== 'sim';
+    const needs: Gap['feature'][] = ['sandbox', onDriver ? 'opencl' : `${language}-compiler`];
+    return this.server.host?.gaps.find(({ feature }) => needs.includes(feature))?.message;
   }
 
   executor(language: Language): Executor {

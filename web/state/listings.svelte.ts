@@ -31,7 +31,7 @@ export class Listings {
   readonly lines: ListedLine[] = $derived.by(() => {
     const { listing, form, fileNames } = this;
     if (!listing) return [];
-    return form === 'sass'
+    return form === 'sass' && !listing.ptxOnly
       ? sassLines(listing.sass ?? '', fileNames)
       : ptxLines(listing.ptx, fileNames);
   });

@@ -2,20 +2,21 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { parseCompilerLog, withAnError } from '../../core/compiler-log.ts';
-import { failure, RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
+import { diagnostic, failure, RunFailure } from '../../core/diagnostics.ts';
 import { macroFlags } from '../../core/flags.ts';
 import type { Job } from '../../core/job.ts';
-import type { SourceFile } from '../../core/source/files.ts';
-import { codeOnly } from '../../core/source/scan.ts';
-import { NVRTC_PROGRAM } from '../paths.ts';
+import type { Language } from '../../core/source/language.ts';
+import { NVRTC_PROGRAM, OPENCL_BUILTINS } from '../paths.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { suits, type Card, type CudaToolkit } from '../toolchain/cuda.ts';
-import { fixFor, nvrtcFor } from '../toolchain/parts.ts';
+import { suits, type Card } from '../toolchain/cuda.ts';
+import { CLANG, fixFor, LIBCLC, nvrtcFor } from '../toolchain/parts.ts';
 import type { Toolchain } from '../toolchain/toolchain.ts';
+import { clangForCuda, clangForOpenCl } from './clang.ts';
 import type { CudaOutput, CudaRequest } from './cuda-request.ts';
 import { disassemble } from './disassemble.ts';
-import { compileOnce, type Attempt, type Translation } from './one-shot.ts';
-import { INSTANCES_FILE, nvcc, nvrtc } from './nvidia.ts';
+import { describeBadInstances, templateInstances } from './instances.ts';
+import { compileOnce, type CompilerProgram, type Translation } from './one-shot.ts';
+import { nvcc, nvrtc } from './nvidia.ts';
 
 const CACHE_BYTES = 128 * 1024 ** 2;
 const ARCHITECTURE_WITHOUT_CARD = 80;
@@ -24,10 +25,10 @@ const ARCHITECTURE_WITHOUT_CARD = 80;
 const NEEDS_NVCC = /JIT mode|(?:cannot|could not) open source file "(?:[\w/]+|thrust\/.*)"/;
 
 /**
- * Compiles CUDA, each time in a fresh sandbox that runs nothing else. That is what makes its
- * output safe to keep for the next person who sends the same source.
+ * Compiles for a card or the simulator, each time in a fresh sandbox that runs nothing else. That is
+ * what makes its output safe to keep for the next person who sends the same source.
  */
-export class CudaCompiler {
+export class Compiler {
   private readonly cache = new LRUCache<string, CudaOutput>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ code, diagnostics }) => code.length + JSON.stringify(diagnostics).length,
@@ -38,16 +39,25 @@ export class CudaCompiler {
     private readonly sandbox: Sandbox,
   ) {}
 
-  /** Why nothing can be compiled for this card, or undefined if it can. */
-  problem(card?: Card): string | undefined {
-    const { withNvrtc, withNvcc } = this.toolkitsFor(card);
-    if (withNvrtc ?? withNvcc) return undefined;
+  /** Why this language cannot be compiled for this card, or for the simulator; undefined if it can. */
+  problem(language: Language, card?: Card): string | undefined {
+    if (this.programsFor(language, card).length > 0) return undefined;
+    if (language === 'opencl') {
+      const part = this.toolchain.clang ? LIBCLC : CLANG;
+      const fix = part.isPresent(this.toolchain) ? 'Run `lanewise setup`.' : fixFor(part);
+      return `This host cannot compile OpenCL C for the simulator, which needs clang and libclc. ${fix}`;
+    }
     const which = card ? ' that suits its card and driver' : '';
     return `This host has no CUDA compiler${which}. ${fixFor(nvrtcFor(card ? [card] : []))}`;
   }
 
+  /** Whether there is a compiler that makes machine code from this language. */
+  makesCubins(language: Language): boolean {
+    return language === 'cuda' && this.nvidiaFor(undefined).length > 0;
+  }
+
   async compile(
-    job: Pick<Job, 'files' | 'flags' | 'limits'>,
+    job: Pick<Job, 'files' | 'flags' | 'limits' | 'language'>,
     request: CudaRequest,
     card: Card | undefined,
     signal: AbortSignal,
@@ -80,56 +90,54 @@ export class CudaCompiler {
     return nvdisasm && disassemble(nvdisasm, cubin, this.sandbox, signal);
   }
 
-  private toolkitsFor(card?: Card): Record<'withNvrtc' | 'withNvcc', CudaToolkit | undefined> {
+  private nvidiaFor(card: Card | undefined): CompilerProgram[] {
     const fit = this.toolchain.cudaToolkits.filter(({ version }) => !card || suits(version, card));
-    return {
-      withNvrtc: existsSync(NVRTC_PROGRAM) ? fit.find((toolkit) => toolkit.nvrtc) : undefined,
-      withNvcc: fit.find((toolkit) => toolkit.nvcc),
-    };
+    const withNvrtc = existsSync(NVRTC_PROGRAM) && fit.find((toolkit) => toolkit.nvrtc);
+    const withNvcc = fit.find((toolkit) => toolkit.nvcc);
+    return [
+      ...(withNvrtc ? [nvrtc(withNvrtc)] : []),
+      ...(withNvcc ? [nvcc(withNvcc, this.toolchain)] : []),
+    ];
+  }
+
+  /** The one to try first, and perhaps one for sources that it cannot take. */
+  private programsFor(language: Language, card: Card | undefined): CompilerProgram[] {
+    const { clang, libclc } = this.toolchain;
+    const tools = clang && libclc && !card ? { clang, libclc } : undefined;
+    if (language === 'opencl')
+      return tools && existsSync(OPENCL_BUILTINS) ? [clangForOpenCl(tools)] : [];
+    const nvidia = this.nvidiaFor(card);
+    return nvidia.length === 0 && tools ? [clangForCuda(tools)] : nvidia;
   }
 
   private async translate(
     translation: Translation,
-    { limits }: Pick<Job, 'limits'>,
+    { limits, language }: Pick<Job, 'limits' | 'language'>,
     card: Card | undefined,
     signal: AbortSignal,
   ): Promise<CudaOutput> {
-    const { withNvrtc, withNvcc } = this.toolkitsFor(card);
+    const [first, second] = this.programsFor(language, card);
+    if (!first)
+      throw failure('unsupported', `no-${language}-compiler`, this.problem(language, card)!);
     const context = { sandbox: this.sandbox, limits, signal };
-    let attempt: Attempt | undefined;
-    if (withNvrtc) attempt = await compileOnce(nvrtc(withNvrtc), translation, context);
-    if (withNvcc && (!attempt || (!attempt.built && NEEDS_NVCC.test(attempt.log)))) {
-      attempt = await compileOnce(nvcc(withNvcc, this.toolchain), translation, context);
+    let program = first;
+    let attempt = await compileOnce(program, translation, context);
+    if (second && !attempt.built && NEEDS_NVCC.test(attempt.log)) {
+      attempt = await compileOnce((program = second), translation, context);
     }
-    if (!attempt) throw failure('unsupported', 'no-cuda-compiler', this.problem(card)!);
 
     const { built, log, folder, instances, code } = attempt;
     const instanceErrors = built ? [] : describeBadInstances(log, translation.instances);
     if (instanceErrors.length > 0) throw new RunFailure('launch-error', instanceErrors);
     const diagnostics = parseCompilerLog(log, translation.files, folder);
+    if (program.caveat) diagnostics.push(diagnostic('note', 'other-compiler', program.caveat));
     const report =
       translation.output === 'cubin'
         ? log.match(/^(?:ptxas| +\d+ bytes).*/gm)?.join('\n')
         : undefined;
-    if (built) return { outcome: 'ok', diagnostics, instances, code, log: report };
+    if (built)
+      return { outcome: 'ok', diagnostics, instances, code, log: report, compiler: program.name };
     const errors = withAnError(diagnostics, log.replaceAll(`${folder}/`, ''));
     return { outcome: 'compile-error', diagnostics: errors, instances, code };
   }
-}
-
-/** A name whose template is not in the source is left for the launch check, which suggests others. */
-function templateInstances(names: readonly string[], files: readonly SourceFile[]): string[] {
-  const bases = names.map((name) => /^(?:\w+::)*(\w+)\s*<[\w\s<>,:.*+\-/()]*>$/.exec(name)?.[1]);
-  if (!bases.some(Boolean)) return [];
-  const words = new Set(files.flatMap(({ text }) => codeOnly(text).match(/\w+/g) ?? []));
-  return names.filter((_, index) => words.has(bases[index] ?? ''));
-}
-
-/** Where every error is in the instances' names, the launch is at fault and the source is not. */
-function describeBadInstances(log: string, instances: readonly string[]): Diagnostic[] {
-  const errors = [...log.matchAll(/^(.*?)\(\d+\): (?:catastrophic )?error: (.*)/gm)];
-  const isInName = (path = ''): boolean => path === '__nv_name_map' || path === INSTANCES_FILE;
-  if (errors.length === 0 || !errors.every(([, path]) => isInName(path))) return [];
-  const message = `steps: the compiler cannot make ${instances.join(' or ')}: ${errors[0]![2]}.`;
-  return failure('launch-error', 'template-instance', message, { field: 'steps' }).diagnostics;
 }
