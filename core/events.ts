@@ -83,6 +83,20 @@ export const runEventSchema = z.discriminatedUnion('type', [
     bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
   }),
   z.object({ type: z.literal('expectation'), report: expectationReportSchema }),
+  /** Announces what a wrong buffer should hold. Chunks follow, as many bytes as the buffer had. */
+  z.object({ type: z.literal('expected'), name: z.string() }),
+  /** Announces a buffer's frames, by the loop passes that will have been done at each. */
+  z.object({
+    type: z.literal('animation'),
+    name: z.string(),
+    elementType: scalarTypeSchema,
+    shape: z.array(count),
+    passes: z.array(count),
+    /** Why there are fewer frames than the launch asks for, as a sentence. */
+    thinned: z.string().nullable(),
+  }),
+  /** Announces an animation's next frame. The whole buffer follows in chunks. */
+  z.object({ type: z.literal('frame'), name: z.string() }),
   z.object({ type: z.literal('measured'), measurement: measurementSchema }),
   z.object({ type: z.literal('done'), outcome: outcomeSchema, totalMs: ms }),
 ]);

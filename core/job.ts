@@ -20,6 +20,7 @@ export interface Job {
   compileOnly: boolean;
   repeat: number;
   maxValues?: number | undefined;
+  pictures?: boolean | undefined;
   limits: Limits;
 }
 
@@ -54,6 +55,7 @@ export function prepareJob(request: RunRequest, limits: Limits): Job {
     compileOnly: request.compileOnly ?? false,
     repeat: request.repeat ?? 0,
     maxValues: request.maxValues,
+    pictures: request.pictures,
     limits: { ...limits, runSeconds: Math.min(limits.runSeconds, request.timeout ?? Infinity) },
   };
 }

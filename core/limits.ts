@@ -26,6 +26,7 @@ export const LIMIT_SETTINGS = {
   compileSeconds: setting('--compile-timeout', 'seconds', 60, 'time to compile'),
   runSeconds: setting('--timeout', 'seconds', 60, 'time to run'),
   outputBytes: setting('--max-output', 'bytes', MiB, 'printed output'),
+  animationBytes: setting('--max-animation', 'bytes', 128 * MiB, 'frames of an animation'),
   launches: setting('--max-launches', 'count', 100_000, 'kernel launches in a run'),
   expressionDepth: setting('--max-expression-depth', 'count', 64, 'nesting of an expression'),
 };
@@ -49,6 +50,7 @@ export const PUBLIC_LIMITS: Limits = {
   compileSeconds: 20,
   runSeconds: 10,
   outputBytes: MiB / 4,
+  animationBytes: 32 * MiB,
   launches: 10_000,
 };
 

@@ -92,6 +92,8 @@ export const runRequestSchema = playgroundSchema.extend({
   repeat: z.int().min(1).max(MAX_REPEATS).optional(),
   /** Send at most this many values of each buffer. */
   maxValues: z.int().nonnegative().optional(),
+  /** Also send what only pictures need: an animation's frames, and a wrong buffer's expected values. */
+  pictures: z.boolean().optional(),
   /** Seconds to run; it can only lower the server's limit. */
   timeout: z.number().positive().optional(),
 });

@@ -4,7 +4,7 @@ import type { Measurement, Phase, PtxCode, RunEvent, StepTiming } from './events
 import type { ExpectationReport } from './launch/expect.ts';
 import type { Launch } from './launch/schema.ts';
 import type { Listing } from './listing.ts';
-import { elementCount, toJsonValue, viewAs, type ScalarType } from './scalar.ts';
+import { elementCount, sizeOf, toJsonValue, viewAs, type ScalarType } from './scalar.ts';
 import type { Kernel } from './signature.ts';
 
 export const MAX_JSON_VALUES = 1_000_000;
@@ -15,6 +15,14 @@ export interface BufferContents {
   shape: number[];
   /** Shorter than the shape when the request set `maxValues`. */
   bytes: Uint8Array;
+}
+
+/** A buffer as it was between the passes of a loop. */
+export interface AnimatedBuffer extends Omit<BufferContents, 'bytes'> {
+  /** The passes done at each frame, those still to come included. */
+  passes: number[];
+  frames: Uint8Array[];
+  thinned: string | null;
 }
 
 export interface Timings {
@@ -42,9 +50,12 @@ export class RunRecord {
   /** Only buffers that have arrived in full. */
   buffers: BufferContents[] = [];
   expectations: ExpectationReport[] = [];
+  /** What wrong buffers should hold. This and `animations` come only where `pictures` was asked for. */
+  expected: BufferContents[] = [];
+  animations: AnimatedBuffer[] = [];
   measurement: Measurement | undefined;
   timings: Timings = { compileMs: 0, uploadMs: 0, kernelMs: 0, downloadMs: 0, totalMs: 0 };
-  private arriving: BufferContents | undefined;
+  private arriving: { bytes: Uint8Array; keep(bytes: Uint8Array): void } | undefined;
   private readonly stepsByPath = new Map<string, StepTiming>();
 
   get steps(): StepTiming[] {
@@ -94,10 +105,22 @@ export class RunRecord {
         break;
       case 'buffer': {
         const { name, elementType: type, shape, byteLength } = event;
-        this.arriving = { name, type, shape, bytes: new Uint8Array(byteLength) };
-        this.receive(0, new Uint8Array());
+        this.awaitBytes(byteLength, (bytes) => {
+          this.buffers = [...this.buffers, { name, type, shape, bytes }];
+        });
         break;
       }
+      case 'expected':
+        this.awaitExpected(event.name);
+        break;
+      case 'animation': {
+        const { name, elementType: type, shape, passes, thinned } = event;
+        this.animations = [...this.animations, { name, type, shape, passes, frames: [], thinned }];
+        break;
+      }
+      case 'frame':
+        this.awaitFrame(event.name);
+        break;
       case 'chunk':
         this.receive(event.offset, event.bytes);
         break;
@@ -114,12 +137,35 @@ export class RunRecord {
     }
   }
 
-  private receive(offset: number, bytes: Uint8Array): void {
-    const buffer = this.arriving;
+  private awaitExpected(name: string): void {
+    const buffer = this.buffers.find((each) => each.name === name);
     if (!buffer) return;
-    buffer.bytes.set(bytes, offset);
-    if (offset + bytes.length < buffer.bytes.length) return;
-    this.buffers = [...this.buffers, buffer];
+    this.awaitBytes(buffer.bytes.length, (bytes) => {
+      this.expected = [...this.expected, { ...buffer, bytes }];
+    });
+  }
+
+  private awaitFrame(name: string): void {
+    const index = this.animations.findIndex((each) => each.name === name);
+    const animation = this.animations[index];
+    if (!animation) return;
+    this.awaitBytes(elementCount(animation.shape) * sizeOf(animation.type), (bytes) => {
+      const frames = [...animation.frames, bytes];
+      this.animations = this.animations.with(index, { ...animation, frames });
+    });
+  }
+
+  private awaitBytes(length: number, keep: (bytes: Uint8Array) => void): void {
+    this.arriving = { bytes: new Uint8Array(length), keep };
+    this.receive(0, new Uint8Array());
+  }
+
+  private receive(offset: number, bytes: Uint8Array): void {
+    const { arriving } = this;
+    if (!arriving) return;
+    arriving.bytes.set(bytes, offset);
+    if (offset + bytes.length < arriving.bytes.length) return;
+    arriving.keep(arriving.bytes);
     this.arriving = undefined;
   }
 }

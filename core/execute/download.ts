@@ -2,12 +2,12 @@ import type { Device } from '../device.ts';
 import { diagnostic, type Diagnostic } from '../diagnostics.ts';
 import type { RunEvent } from '../events.ts';
 import type { Job } from '../job.ts';
+import type { Expectation } from '../launch/buffers.ts';
 import { checkExpectation, formatElement, type ExpectationReport } from '../launch/expect.ts';
-import { sizeOf, viewAs } from '../scalar.ts';
+import { sizeOf, viewAs, type Elements, type Scalar } from '../scalar.ts';
 import { formatCount } from '../wording.ts';
+import { inChunks } from './chunks.ts';
 import type { Plan } from './run.ts';
-
-const CHUNK_BYTES = 1 << 20;
 
 /** Reads every buffer back and checks it. Gives whether all expectations held. */
 export async function* download(
@@ -27,23 +27,35 @@ export async function* download(
 
     const byteLength = Math.min(bytes.length, (job.maxValues ?? Infinity) * sizeOf(type));
     yield { type: 'buffer', name, elementType: type, shape: [...shape], byteLength };
-    for (let offset = 0; offset < byteLength; offset += CHUNK_BYTES) {
-      const end = Math.min(byteLength, offset + CHUNK_BYTES);
-      yield { type: 'chunk', name, offset, bytes: bytes.slice(offset, end) };
-    }
+    yield* inChunks(name, bytes.subarray(0, byteLength));
 
     if (!expectation) continue;
     const actual = viewAs(type, bytes);
-    const report = checkExpectation(buffer, expectation, actual, () =>
-      viewAs(type, storage.initial()),
-    );
+    const expected = job.pictures ? new Uint8Array(byteLength) : undefined;
+    const check = expected ? recording(expectation, viewAs(type, expected)) : expectation;
+    const report = checkExpectation(buffer, check, actual, () => viewAs(type, storage.initial()));
     yield { type: 'expectation', report };
     if (report.wrong === 0) continue;
     allRight = false;
+    if (expected) {
+      yield { type: 'expected', name };
+      yield* inChunks(name, expected);
+    }
     yield { type: 'diagnostic', diagnostic: describeMismatch(report, shape) };
   }
   yield { type: 'timing', name: 'downloadMs', ms };
   return allRight;
+}
+
+/** Keeps the expected values while they are checked, since working them out may be the slow part. */
+function recording(expectation: Expectation, into: Elements): Expectation {
+  const { length } = into;
+  const element = (index: number): Scalar => {
+    const value = expectation.element(index);
+    if (index < length) into[index] = value;
+    return value;
+  };
+  return { ...expectation, element };
 }
 
 function describeMismatch(report: ExpectationReport, shape: readonly number[]): Diagnostic {

@@ -3,6 +3,7 @@ import { diagnostic, failure, RunFailure, type Outcome, type Warn } from '../dia
 import { failureEvents, type RunEvent } from '../events.ts';
 import type { Job } from '../job.ts';
 import { checkMemory, planBuffers } from '../launch/buffers.ts';
+import { checkDisplay } from '../launch/display.ts';
 import { inferLaunch } from '../launch/infer.ts';
 import { kernelSteps, type Launch } from '../launch/schema.ts';
 import { evaluateDefines, launchScope } from '../launch/scope.ts';
@@ -11,6 +12,7 @@ import type { Kernel } from '../signature.ts';
 import type { Language } from '../source/language.ts';
 import { listNames, messageOf } from '../wording.ts';
 import { compileAndExplain } from './compile.ts';
+import { planFilm } from './frames.ts';
 import { planSymbols, runPlan, type Plan } from './run.ts';
 
 /** Runs a job on a device. Never throws: whatever happens, the last event is `done`. */
@@ -59,6 +61,8 @@ async function* compileAndPlan(
   for (const name of scope.constantNames) scope.constant(name);
   const buffers = planBuffers(launch, scope);
   checkMemory(buffers, limits, device.info);
+  checkDisplay(launch, warn);
+  const animation = job.pictures ? launch.animation : undefined;
   const schedule = scheduleSteps(launch.steps, {
     scope,
     buffers,
@@ -66,8 +70,10 @@ async function* compileAndPlan(
     language,
     device: device.info,
     warn,
+    watched: animation?.buffer,
   });
-  return { buffers, schedule, symbols: planSymbols(launch, buffers, language) };
+  const film = animation && planFilm(animation, buffers, schedule, limits, warn);
+  return { buffers, schedule, film, symbols: planSymbols(launch, buffers, language) };
 }
 
 const HOW_TO_DECLARE: Record<Language, string> = {

@@ -1,23 +1,23 @@
 import type { Device } from '../device.ts';
 import { launchError, type Outcome } from '../diagnostics.ts';
-import type { RunEvent, StepTiming } from '../events.ts';
+import type { RunEvent } from '../events.ts';
 import type { Job } from '../job.ts';
 import type { Buffers, PlannedBuffer } from '../launch/buffers.ts';
 import type { Launch } from '../launch/schema.ts';
-import type { PlannedCall, Schedule } from '../launch/steps.ts';
+import type { Schedule } from '../launch/steps.ts';
 import type { Language } from '../source/language.ts';
 import { didYouMean } from '../wording.ts';
 import { download } from './download.ts';
+import { announce, takeFrame, type Film } from './frames.ts';
+import { Launcher } from './launcher.ts';
 import { measure } from './measure.ts';
 
 export interface Plan {
   buffers: Buffers;
   schedule: Schedule;
+  film?: Film | undefined;
   symbols: [symbol: string, source: PlannedBuffer][];
 }
-
-const LARGEST_BATCH = 1024;
-const QUICK_BATCH_MS = 20;
 
 export function planSymbols(launch: Launch, buffers: Buffers, language: Language): Plan['symbols'] {
   return Object.entries(launch.symbols ?? {}).map(([symbol, name]) => {
@@ -43,12 +43,17 @@ export async function* runPlan(
   yield { type: 'timing', name: 'uploadMs', ms: await upload(device, plan) };
 
   yield { type: 'phase', phase: 'run' };
-  let kernelMs = 0;
-  for await (const steps of launchAll(device, calls)) {
-    for (const step of steps.changed) yield { type: 'step', step: { ...step } };
-    kernelMs = steps.totalMs;
+  const launcher = new Launcher(device, calls);
+  const { film } = plan;
+  if (film) {
+    yield* announce(film);
+    for (const moment of film.moments) {
+      yield* launcher.launchUpTo(moment.calls);
+      yield* takeFrame(device, film, moment);
+    }
   }
-  yield { type: 'timing', name: 'kernelMs', ms: kernelMs };
+  yield* launcher.launchUpTo(calls.length);
+  yield { type: 'timing', name: 'kernelMs', ms: launcher.totalMs };
 
   yield { type: 'phase', phase: 'download' };
   const allRight = yield* download(device, plan, job);
@@ -57,9 +62,7 @@ export async function* runPlan(
     yield { type: 'phase', phase: 'measure' };
     const runOnce = async (): Promise<number> => {
       await upload(device, plan);
-      let totalMs = 0;
-      for await (const steps of launchAll(device, calls)) totalMs = steps.totalMs;
-      return totalMs;
+      return new Launcher(device, calls).timeAll();
     };
     device.mute?.(true);
     try {
@@ -86,33 +89,4 @@ async function upload(device: Device, { buffers, symbols }: Plan): Promise<numbe
   }
   for (const [symbol, buffer] of symbols) await device.writeSymbol?.(symbol, buffer.initial());
   return ms;
-}
-
-/** Quick kernels are queued in growing batches; slow ones report one by one. */
-async function* launchAll(
-  device: Device,
-  calls: readonly PlannedCall[],
-): AsyncGenerator<{ changed: Set<StepTiming>; totalMs: number }> {
-  const steps = new Map<string, StepTiming>();
-  let totalMs = 0;
-  for (let next = 0, size = 1; next < calls.length;) {
-    const batch = calls.slice(next, next + size);
-    const startedAt = performance.now();
-    for (const call of batch) device.launch(call);
-    const times = await device.finish();
-    next += batch.length;
-    const quick = performance.now() - startedAt < QUICK_BATCH_MS;
-    size = quick ? Math.min(size * 2, LARGEST_BATCH) : Math.ceil(size / 2);
-
-    const changed = new Set<StepTiming>();
-    batch.forEach(({ path, kernel, global, threads }, index) => {
-      const step = steps.get(path) ?? { path, kernel, global, threads, launches: 0, ms: 0 };
-      step.launches++;
-      step.ms += times[index]!;
-      totalMs += times[index]!;
-      steps.set(path, step);
-      changed.add(step);
-    });
-    yield { changed, totalMs };
-  }
 }

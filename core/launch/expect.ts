@@ -19,7 +19,9 @@ export const expectationReportSchema = z.object({
 });
 export type ExpectationReport = z.infer<typeof expectationReportSchema>;
 
-function agrees(actual: Scalar, expected: Scalar, { rtol, atol }: Expectation): boolean {
+export type Tolerance = Pick<Expectation, 'rtol' | 'atol'>;
+
+export function agrees(actual: Scalar, expected: Scalar, { rtol, atol }: Tolerance): boolean {
   if (actual === expected) return true;
   if (typeof actual === 'bigint' && typeof expected === 'bigint') {
     return Math.abs(Number(actual - expected)) <= atol + rtol * Math.abs(Number(expected));

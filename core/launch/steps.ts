@@ -18,8 +18,20 @@ export interface PlannedCall extends KernelCall {
   path: string;
 }
 
+/** A time before or after a pass of an outermost loop. */
+export interface Moment {
+  /** The passes done so far, of all the outermost loops. */
+  pass: number;
+  /** The calls made so far. */
+  calls: number;
+  /** The allocation that the watched buffer stands for. */
+  storage: string;
+}
+
 export interface Schedule {
   calls: PlannedCall[];
+  /** Empty unless a buffer is watched. */
+  moments: Moment[];
   /** After the last swap: the allocation that each buffer name stands for. */
   storage: ReadonlyMap<string, string>;
 }
@@ -31,6 +43,7 @@ export interface ScheduleInput {
   language: Language;
   device: Pick<DeviceInfo, 'name' | 'limits'>;
   warn: Warn;
+  watched?: string | undefined;
 }
 
 /** Unrolls the steps into kernel calls, so that any mistake is found before the first one runs. */
@@ -42,6 +55,7 @@ export function scheduleSteps(steps: readonly Step[], input: ScheduleInput): Sch
 
 class Scheduler implements Schedule {
   readonly calls: PlannedCall[] = [];
+  readonly moments: Moment[] = [];
   readonly storage: Map<string, string>;
   private readonly compiled = new Map<string, () => Scalar>();
   /** Calls that do not depend on `iter`, and so are bound only once. */
@@ -69,6 +83,7 @@ class Scheduler implements Schedule {
     const passes = wholeNumber(Number(this.exact(loop.repeat, field, inLoop)), 0, field, warn);
     loop.swap?.forEach((pair, index) => this.checkSwap(pair, `${path}.swap[${index}]`));
     const outer = this.iteration;
+    if (!inLoop && this.moments.length === 0) this.noteMoment();
     for (let pass = 0; pass < passes; pass++) {
       const before = this.calls.length;
       this.iteration = pass;
@@ -81,8 +96,15 @@ class Scheduler implements Schedule {
         const held = this.storage.get(one)!;
         this.storage.set(one, this.storage.get(other)!).set(other, held);
       }
+      if (!inLoop) this.noteMoment();
     }
     this.iteration = outer;
+  }
+
+  private noteMoment(): void {
+    const storage = this.storage.get(this.input.watched ?? '');
+    if (storage)
+      this.moments.push({ pass: this.moments.length, calls: this.calls.length, storage });
   }
 
   private checkSwap(pair: [string, string], field: string): void {

@@ -94,7 +94,7 @@ async function answerRun(request: Request, response: Response, service: Service)
 
   const record = new RunRecord();
   await service.host.run(
-    { ...parsed.data, maxValues },
+    { ...parsed.data, maxValues, pictures: false },
     {
       // A connection may carry many people's requests through a proxy, so each stands alone.
       requester: { address: addressOf(request), session: randomUUID() },

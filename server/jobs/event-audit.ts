@@ -1,5 +1,6 @@
 import type { RunEvent } from '../../core/events.ts';
 import type { Job } from '../../core/job.ts';
+import { MOST_FRAMES } from '../../core/launch/display.ts';
 import { elementCount, sizeOf } from '../../core/scalar.ts';
 
 const MOST_REPORT_BYTES = 64 * 1024 ** 2;
@@ -11,6 +12,10 @@ export class EventAudit {
   private bufferBytes = 0;
   private diagnostics = 0;
   private readonly buffers = new Set<string>();
+  /** The latest buffer, until its expected values have come. */
+  private checked: { name: string; byteLength: number } | undefined;
+  private animationBytes = 0;
+  private readonly animations = new Map<string, { byteLength: number; framesLeft: number }>();
   private arriving = { offset: 0, byteLength: 0 };
 
   constructor(private readonly job: Job) {}
@@ -24,7 +29,7 @@ export class EventAudit {
   }
 
   private allows(event: RunEvent): boolean {
-    const { limits, maxValues = Infinity } = this.job;
+    const { limits, maxValues = Infinity, pictures = false } = this.job;
     switch (event.type) {
       case 'queued':
       case 'started':
@@ -39,8 +44,28 @@ export class EventAudit {
         const isNew = this.buffers.size < this.buffers.add(name).size;
         const expected = Math.min(elementCount(shape), maxValues) * sizeOf(elementType);
         this.arriving = { offset: 0, byteLength };
+        this.checked = { name, byteLength };
         this.bufferBytes += byteLength;
         return isNew && byteLength === expected && this.bufferBytes <= limits.deviceMemory;
+      }
+      case 'expected': {
+        const { checked } = this;
+        this.checked = undefined;
+        return pictures && checked?.name === event.name && this.begins(checked.byteLength);
+      }
+      case 'animation': {
+        const { name, shape, elementType, passes } = event;
+        const byteLength = elementCount(shape) * sizeOf(elementType);
+        const isAsked = pictures && name.split('.')[0] === this.job.launch?.animation?.buffer;
+        if (!isAsked || this.animations.has(name) || byteLength === 0) return false;
+        this.animations.set(name, { byteLength, framesLeft: passes.length });
+        this.animationBytes += byteLength * passes.length;
+        const isBounded = passes.length >= 2 && passes.length <= MOST_FRAMES;
+        return isBounded && this.animationBytes <= limits.animationBytes;
+      }
+      case 'frame': {
+        const animation = this.animations.get(event.name);
+        return !!animation && animation.framesLeft-- > 0 && this.begins(animation.byteLength);
       }
       case 'chunk': {
         const inOrder = event.offset === this.arriving.offset;
@@ -50,5 +75,12 @@ export class EventAudit {
       default:
         return true;
     }
+  }
+
+  /** Chunks may follow, if all those announced before have come. */
+  private begins(byteLength: number): boolean {
+    const isComplete = this.arriving.offset === this.arriving.byteLength;
+    this.arriving = { offset: 0, byteLength };
+    return isComplete;
   }
 }
