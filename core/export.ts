@@ -1,6 +1,8 @@
 import type { BufferContents } from './result.ts';
 import { formatScalar, sizeOf, viewAs } from './scalar.ts';
 
+export { asPng, pngNote, pngProblem } from './data/write-png.ts';
+
 /** A buffer as a file, in pieces so that a large one is never a single string. */
 
 const VALUES_A_PIECE = 65_536;
