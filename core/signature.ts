@@ -14,6 +14,8 @@ export type ValueType = { name: string; size: number } & (
       /** The one scalar type that the target consists of; null for `void` and mixed structs. */
       scalar: ScalarType | null;
       targetSize: number;
+      /** The target's layout, where it is a struct. */
+      struct?: ValueType;
       /** Set where the source fixes the size of the whole buffer. */
       fixedBytes?: number;
     }
@@ -58,6 +60,7 @@ const valueTypeSchema: z.ZodType<ValueType> = z.lazy(() =>
       readOnly: z.boolean(),
       scalar: scalarTypeSchema.nullable(),
       targetSize: count,
+      struct: valueTypeSchema.optional(),
       fixedBytes: count.optional(),
     }),
     z.object({ ...named, kind: z.literal('opaque') }),
@@ -86,6 +89,17 @@ export type Kernel = z.infer<typeof kernelSchema>;
 
 export function scalarValueType(name: string, scalar: ScalarType): ValueType {
   return { kind: 'scalar', name, scalar, size: sizeOf(scalar) };
+}
+
+/** What a pointer to `target` says of its layout. Pointers in it lose theirs, so a list's is finite. */
+export function structPointedTo(target: ValueType): Pick<PointerType, 'struct'> {
+  const shallow = (type: ValueType): ValueType => {
+    if (type.kind === 'pointer') return { kind: 'opaque', name: type.name, size: type.size };
+    if (type.kind === 'array') return { ...type, element: shallow(type.element) };
+    if (type.kind !== 'struct') return type;
+    return { ...type, fields: type.fields.map((each) => ({ ...each, type: shallow(each.type) })) };
+  };
+  return target.kind === 'struct' ? { struct: shallow(target) } : {};
 }
 
 /** The scalar that every part of `type` is made of, or null where they differ. */

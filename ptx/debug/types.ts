@@ -1,6 +1,7 @@
 import { integerType, type ScalarType } from '../../core/scalar.ts';
 import {
   scalarValueType,
+  structPointedTo,
   uniformScalar,
   type Field,
   type ValueType,
@@ -77,7 +78,11 @@ export class TypeReader {
       case TAG.reference: {
         const target = this.read(entry.type);
         const { isConst: readOnly } = unqualified(entry.type);
-        const pointee = { scalar: uniformScalar(target), targetSize: Math.max(1, target.size) };
+        const pointee = {
+          scalar: uniformScalar(target),
+          targetSize: Math.max(1, target.size),
+          ...structPointedTo(target),
+        };
         return { kind: 'pointer', name, size: 8, space: 'global', readOnly, ...pointee };
       }
       case TAG.array:

@@ -1,8 +1,13 @@
 import { ResourceType, WgslReflect, type FunctionInfo, type VariableInfo } from 'wgsl_reflect';
 import type { Triple } from '../../core/device.ts';
-import { uniformScalar, type Kernel, type Parameter } from '../../core/signature.ts';
+import {
+  structPointedTo,
+  uniformScalar,
+  type Kernel,
+  type Parameter,
+} from '../../core/signature.ts';
 import { UNKNOWN_SIZE, withLiteralAttributes } from './attributes.ts';
-import { openEndStride, valueTypeOf } from './types.ts';
+import { elementOf, openEndStride, valueTypeOf } from './types.ts';
 
 export interface Binding {
   group: number;
@@ -70,6 +75,7 @@ function parameterOf(variable: VariableInfo): Parameter {
       readOnly,
       scalar: uniformScalar(type),
       targetSize: stride ?? type.size,
+      ...structPointedTo(elementOf(type)),
       ...(stride === undefined && { fixedBytes: type.size }),
     },
   };

@@ -48,3 +48,11 @@ export function openEndStride(type: ValueType): number | undefined {
   const last = type.kind === 'struct' ? type.fields.at(-1) : undefined;
   return last && openEndStride(last.type);
 }
+
+/** What a storage buffer is made of: an array's element, also where a struct only wraps the array. */
+export function elementOf(type: ValueType): ValueType {
+  if (type.kind === 'array') return type.element;
+  const [only, ...others] = type.kind === 'struct' ? type.fields : [];
+  const isWrapper = only?.type.kind === 'array' && only.type.count === 0 && others.length === 0;
+  return isWrapper ? elementOf(only.type) : type;
+}

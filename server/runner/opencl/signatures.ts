@@ -1,4 +1,9 @@
-import { uniformScalar, type Kernel, type ValueType } from '../../../core/signature.ts';
+import {
+  structPointedTo,
+  uniformScalar,
+  type Kernel,
+  type ValueType,
+} from '../../../core/signature.ts';
 import type { OpenClKernelFacts, OpenClParameterFacts } from '../native.ts';
 import { BUILTIN_TYPES } from './builtin-types.ts';
 import type { TypeProbe } from './type-probe.ts';
@@ -39,6 +44,7 @@ export function readSignatures(
       readOnly,
       scalar: uniformScalar(target),
       targetSize: Math.max(1, target.size),
+      ...structPointedTo(target),
     };
   };
   return kernels.map(({ name, parameters, requiredThreads, maxThreads, localBytes }) => ({
