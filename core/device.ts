@@ -1,4 +1,5 @@
 import type { Diagnostic } from './diagnostics.ts';
+import type { Image, Sampler } from './image.ts';
 import type { Kernel } from './signature.ts';
 import type { SourceFile } from './source/files.ts';
 import type { Language } from './source/language.ts';
@@ -29,6 +30,8 @@ export const deviceInfoSchema = z.object({
     groups: triple,
     sharedBytes: z.number(),
     bufferBytes: z.number(),
+    /** The most columns and rows of an image. Absent where a launch cannot pass one. */
+    imageSize: z.tuple([z.number(), z.number()]).optional(),
   }),
   /** Further facts for people, as label and text. */
   details: z.array(z.tuple([z.string(), z.string()])),
@@ -61,6 +64,8 @@ export type Argument =
   | { kind: 'buffer'; buffer: string }
   | { kind: 'null' }
   | { kind: 'local'; bytes: number }
+  | ({ kind: 'image' } & Image)
+  | ({ kind: 'sampler' } & Sampler)
   /** `pointers` are the places in a struct where the device writes a buffer's address. */
   | { kind: 'value'; bytes: Uint8Array; pointers: { offset: number; buffer: string }[] };
 

@@ -1,3 +1,11 @@
+import {
+  imageAccessSchema,
+  imageFormatSchema,
+  texelSchema,
+  type ImageAccess,
+  type ImageFormat,
+  type Texel,
+} from './image.ts';
 import { scalarTypeSchema, sizeOf, type ScalarType } from './scalar.ts';
 import { z } from './zod.ts';
 
@@ -19,10 +27,20 @@ export type ValueType = { name: string; size: number } & (
       /** Set where the source fixes the size of the whole buffer. */
       fixedBytes?: number;
     }
-  /** Images, samplers, bit-fields: a launch cannot describe them. */
+  | {
+      kind: 'image';
+      access: ImageAccess;
+      /** Null where the source does not show it. */
+      texel: Texel | null;
+      /** Set where the source fixes it, as for a storage texture. */
+      format?: ImageFormat;
+    }
+  | { kind: 'sampler' }
+  /** 3D images, bit-fields: a launch cannot describe them. */
   | { kind: 'opaque' }
 );
 export type PointerType = Extract<ValueType, { kind: 'pointer' }>;
+export type ImageType = Extract<ValueType, { kind: 'image' }>;
 
 export interface Field {
   name: string;
@@ -63,6 +81,14 @@ const valueTypeSchema: z.ZodType<ValueType> = z.lazy(() =>
       struct: valueTypeSchema.optional(),
       fixedBytes: count.optional(),
     }),
+    z.object({
+      ...named,
+      kind: z.literal('image'),
+      access: imageAccessSchema,
+      texel: texelSchema.nullable(),
+      format: imageFormatSchema.optional(),
+    }),
+    z.object({ ...named, kind: z.literal('sampler') }),
     z.object({ ...named, kind: z.literal('opaque') }),
   ]),
 );

@@ -193,7 +193,7 @@ describe.each(drivers)('on $library', (driver) => {
       'launch-error',
       /works is 1024/,
     ],
-    ['an image', cl('kernel void k(read_only image2d_t in) {}'), 'unsupported', /image2d_t/],
+    ['a 3D image', cl('kernel void k(read_only image3d_t in) {}'), 'unsupported', /image3d_t/],
     [
       'a huge buffer',
       cl(STORE, once({}, { out: { type: 'i32', shape: [1e12] } })),

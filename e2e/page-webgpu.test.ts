@@ -57,9 +57,9 @@ test('bad input is explained, and the next run works', async () => {
     [kernel('out[0] = 1;', '64, 64'), 'launch-error', '4,096 threads a block is too many'],
     [`override unset: f32;\n${kernel('out[0] = unset;')}`, 'launch-error', 'unset'],
     [
-      `@group(0) @binding(1) var picture: texture_2d<f32>;\n${kernel('out[0] = textureLoad(picture, vec2(0), 0).x;')}`,
+      `@group(0) @binding(1) var picture: texture_3d<f32>;\n${kernel('out[0] = textureLoad(picture, vec3(0), 0).x;')}`,
       'unsupported',
-      'texture_2d',
+      'texture_3d',
     ],
   ]) {
     await bench.pasteCode(text);

@@ -6,6 +6,7 @@ import { isRecord, own } from '../validation.ts';
 import { didYouMean, formatBytes, listNames, plural } from '../wording.ts';
 import type { Buffers } from './buffers.ts';
 import type { StepContext } from './geometry.ts';
+import { bindImage, bindSampler } from './images.ts';
 import type { ArgumentFields, ArgumentValue, Quantity } from './schema.ts';
 import { wholeNumber } from './scope.ts';
 import { outOfRange } from './values.ts';
@@ -49,6 +50,8 @@ function refuseUnknown(given: object, known: string[], path: string, lacks: stri
 function bindParameter(parameter: Parameter, given: Given, context: ArgumentContext): Argument {
   const { name, type } = parameter;
   const field = `${context.path}.args.${name}`;
+  if (type.kind === 'image') return bindImage(name, type, given, context);
+  if (type.kind === 'sampler') return bindSampler(name, given, context);
   if (type.kind === 'pointer') {
     if (type.space === 'local') return bindLocal({ name, field, type }, given, context);
     const buffer = pickBuffer({ name, field, type }, given, context);
@@ -149,8 +152,8 @@ function pack(slot: Slot, given: Given, into: Packed, at: number, context: Argum
       }
       return;
     }
-    case 'opaque': {
-      const message = `${field}: a launch cannot pass ${name}, which is ${type.name}. It can pass buffers, numbers, vectors and structs.`;
+    default: {
+      const message = `${field}: a launch cannot pass ${name}, which is ${type.name}. It can pass buffers, numbers, vectors, structs, and 2D images and samplers in OpenCL and WGSL.`;
       throw failure('unsupported', 'parameter-type', message, { field });
     }
   }

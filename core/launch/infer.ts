@@ -2,6 +2,7 @@ import { isFloat, sizeOf } from '../scalar.ts';
 import type { Kernel, Parameter, PointerType, ValueType } from '../signature.ts';
 import type { SourceFile } from '../source/files.ts';
 import { codeOnly } from '../source/scan.ts';
+import { inferImage } from './images.ts';
 import type { ArgumentFields, ArgumentValue, BufferSpec, KernelStep, Launch } from './schema.ts';
 
 /** A first launch for a bare kernel: small, in bounds for the usual idioms, and easy to edit. */
@@ -23,7 +24,7 @@ const SIDE_FOR_AXES = [1024, 64, 16];
 const BLOCK_FOR_AXES = [[256], [16, 16], [4, 4, 4]];
 
 /** The body of the kernel, or all the code where its body cannot be found. */
-function kernelCode(kernel: Kernel, files: readonly SourceFile[]): string {
+export function kernelCode(kernel: Pick<Kernel, 'name'>, files: readonly SourceFile[]): string {
   const code = files.map((file) => codeOnly(file.text)).join('\n');
   const name = /(\w+)\s*(?:<.*)?$/.exec(kernel.name)?.[1] ?? '';
   const head = new RegExp(`\\b${name}\\s*\\([^;{]{0,4000}\\{`).exec(code);
@@ -67,7 +68,7 @@ class Inference {
     );
     const sizes = slots.filter(({ name, type }) => isSize(name, type)).map(({ name }) => name);
     const rank = axes === 1 && sizes.length > 1 ? 2 : axes;
-    const hasBuffers = slots.some(({ type }) => type.kind === 'pointer');
+    const hasBuffers = slots.some(({ type }) => type.kind === 'pointer' || type.kind === 'image');
     this.side = hasBuffers ? SIDE_FOR_AXES[rank - 1]! : 8;
 
     const usual = BLOCK_FOR_AXES[axes - 1]!.map((size) => Math.min(size, this.side));
@@ -113,6 +114,10 @@ class Inference {
     if (type.kind === 'pointer' && type.space === 'local') {
       return { localBytes: `${this.blockSize} * ${type.targetSize}` };
     }
+    if (type.kind === 'image') {
+      this.buffers[name] = inferImage(type, this.shape.slice(-2));
+      return undefined;
+    }
     const value = this.valueFor(name, type);
     return type.kind === 'pointer' || type.kind === 'opaque' ? undefined : value;
   }
@@ -132,7 +137,9 @@ class Inference {
       case 'pointer':
         this.buffers[name || 'data'] ??= this.bufferFor(name, type);
         return name || 'data';
-      case 'opaque':
+      case 'sampler':
+        return { filter: 'nearest', address: 'edge' };
+      default:
         return null;
     }
   }

@@ -9,6 +9,7 @@ import { didYouMean, listNames } from '../wording.ts';
 import { bindArguments, type ArgumentContext } from './arguments.ts';
 import type { Buffers } from './buffers.ts';
 import { checkDeviceLimits, resolveGeometry } from './geometry.ts';
+import { checkImages } from './images.ts';
 import { isLoop, type KernelStep, type LoopStep, type Quantity, type Step } from './schema.ts';
 import { wholeNumber } from './scope.ts';
 import { compileExact } from './values.ts';
@@ -150,6 +151,7 @@ class Scheduler implements Schedule {
     const args = bindArguments(step.args ?? {}, context);
     const localBytes = args.reduce((sum, arg) => sum + (arg.kind === 'local' ? arg.bytes : 0), 0);
     checkDeviceLimits(geometry, localBytes, context, device);
+    checkImages(args, context, device);
 
     const call = { ...geometry, path, kernel: context.kernel.name, args };
     if (this.iterationReads === readsBefore) this.unchanging.set(step, call);
@@ -173,7 +175,7 @@ class Scheduler implements Schedule {
       ...use,
       buffer: this.storage.get(use.buffer)!,
     });
-    if (argument.kind === 'buffer') return swapped(argument);
+    if (argument.kind === 'buffer' || argument.kind === 'image') return swapped(argument);
     if (argument.kind !== 'value' || argument.pointers.length === 0) return argument;
     return { ...argument, pointers: argument.pointers.map(swapped) };
   }

@@ -15,8 +15,8 @@ struct Box {
 constexpr napi_type_tag kHandleTag = {0x6c616e6577697365, 0x68616e646c650001};
 constexpr double kMaxSafeInteger = 9007199254740991;
 
-void expect(bool holds, Napi::Value value, const std::string& what) {
-  if (!holds) throw Napi::TypeError::New(value.Env(), "expected " + what);
+void expect(bool condition, Napi::Value value, const std::string& what) {
+  if (!condition) throw Napi::TypeError::New(value.Env(), "expected " + what);
 }
 
 Box& boxOf(Napi::Value handle) {
@@ -96,6 +96,10 @@ std::shared_ptr<void> unwrapErased(Napi::Value handle, const std::type_info& typ
   expect(box.type == type, handle, "another kind of handle");
   expect(box.object != nullptr, handle, "a handle that has not been released");
   return box.object;
+}
+
+bool holds(Napi::Value value, const std::type_info& type) {
+  return value.IsExternal() && boxOf(value).type == type;
 }
 
 Napi::Value release(Arguments args) {

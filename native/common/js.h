@@ -33,6 +33,7 @@ Napi::Array from(Napi::Env env, const std::vector<Properties>& items);
 // A handle owns a native object until `release`, or until it is collected.
 Napi::Value wrapErased(Napi::Env env, std::shared_ptr<void> object, const std::type_info& type);
 std::shared_ptr<void> unwrapErased(Napi::Value handle, const std::type_info& type);
+bool holds(Napi::Value value, const std::type_info& type);
 Napi::Value release(Arguments args);
 
 template <typename T>

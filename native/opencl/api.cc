@@ -1,5 +1,7 @@
 #include "api.h"
 
+#include <stdexcept>
+
 #include "../common/library.h"
 
 namespace lanewise::opencl {
@@ -19,6 +21,14 @@ void check(int status, const char* call) {
   LANEWISE_OPENCL_ERRORS(LANEWISE_NAME)
 #undef LANEWISE_NAME
   throw CallError(call, status, meaning);
+}
+
+uint32_t imageMode(const std::string& name) {
+#define LANEWISE_MATCH(known, value) \
+  if (name == #known) return value;
+  LANEWISE_OPENCL_IMAGE_MODES(LANEWISE_MATCH)
+#undef LANEWISE_MATCH
+  throw std::invalid_argument("there is no image mode " + name);
 }
 
 }  // namespace lanewise::opencl

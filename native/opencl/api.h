@@ -14,6 +14,9 @@ struct _cl_program;
 struct _cl_kernel;
 struct _cl_mem;
 struct _cl_event;
+struct _cl_sampler;
+struct _cl_image_format;
+struct _cl_image_desc;
 
 namespace lanewise::opencl {
 
@@ -25,6 +28,19 @@ using ProgramId = _cl_program*;
 using KernelId = _cl_kernel*;
 using MemoryId = _cl_mem*;
 using EventId = _cl_event*;
+using SamplerId = _cl_sampler*;
+
+// The layouts of _cl_image_format and _cl_image_desc.
+struct ImageFormat {
+  uint32_t order;
+  uint32_t type;
+};
+struct ImageDescription {
+  uint32_t type;
+  size_t width, height, depth, array_size, row_pitch, slice_pitch;
+  uint32_t mip_levels, samples;
+  MemoryId buffer;
+};
 
 // clang-format off
 #define LANEWISE_OPENCL_FUNCTIONS(X) \
@@ -53,7 +69,15 @@ using EventId = _cl_event*;
     uint32_t, const EventId*, EventId*) \
   X(clEnqueueReadBuffer, int, QueueId, MemoryId, uint32_t, size_t, size_t, void*, \
     uint32_t, const EventId*, EventId*) \
+  X(clCreateImage, MemoryId, ContextId, uint64_t, const _cl_image_format*, const _cl_image_desc*, \
+    void*, int*) \
+  X(clEnqueueCopyBufferToImage, int, QueueId, MemoryId, MemoryId, size_t, const size_t*, \
+    const size_t*, uint32_t, const EventId*, EventId*) \
+  X(clEnqueueCopyImageToBuffer, int, QueueId, MemoryId, MemoryId, const size_t*, const size_t*, \
+    size_t, uint32_t, const EventId*, EventId*) \
   X(clReleaseMemObject, int, MemoryId) \
+  X(clCreateSampler, SamplerId, ContextId, uint32_t, uint32_t, uint32_t, int*) \
+  X(clReleaseSampler, int, SamplerId) \
   X(clEnqueueNDRangeKernel, int, QueueId, KernelId, uint32_t, const size_t*, const size_t*, \
     const size_t*, uint32_t, const EventId*, EventId*) \
   X(clFinish, int, QueueId) \
@@ -82,7 +106,21 @@ using EventId = _cl_event*;
   X(KERNEL_ARG_ADDRESS_CONSTANT, 0x119D) X(KERNEL_ARG_TYPE_CONST, 1) \
   X(KERNEL_WORK_GROUP_SIZE, 0x11B0) X(KERNEL_COMPILE_WORK_GROUP_SIZE, 0x11B1) \
   X(KERNEL_LOCAL_MEM_SIZE, 0x11B2) X(EVENT_COMMAND_EXECUTION_STATUS, 0x11D3) \
-  X(PROFILING_COMMAND_START, 0x1282) X(PROFILING_COMMAND_END, 0x1283)
+  X(PROFILING_COMMAND_START, 0x1282) X(PROFILING_COMMAND_END, 0x1283) \
+  X(DEVICE_IMAGE2D_MAX_WIDTH, 0x1011) X(DEVICE_IMAGE2D_MAX_HEIGHT, 0x1012) \
+  X(DEVICE_IMAGE_SUPPORT, 0x1016) X(MEM_OBJECT_IMAGE2D, 0x10F1) \
+  X(KERNEL_ARG_ACCESS_QUALIFIER, 0x1197) X(KERNEL_ARG_ACCESS_WRITE_ONLY, 0x11A1) \
+  X(KERNEL_ARG_ACCESS_READ_WRITE, 0x11A2)
+
+// JavaScript gives these by name: channel orders and types, then addressing and filter modes.
+#define LANEWISE_OPENCL_IMAGE_MODES(X) \
+  X(R, 0x10B0) X(RG, 0x10B2) X(RGBA, 0x10B5) \
+  X(SNORM_INT8, 0x10D0) X(SNORM_INT16, 0x10D1) X(UNORM_INT8, 0x10D2) X(UNORM_INT16, 0x10D3) \
+  X(SIGNED_INT8, 0x10D7) X(SIGNED_INT16, 0x10D8) X(SIGNED_INT32, 0x10D9) \
+  X(UNSIGNED_INT8, 0x10DA) X(UNSIGNED_INT16, 0x10DB) X(UNSIGNED_INT32, 0x10DC) \
+  X(HALF_FLOAT, 0x10DD) X(FLOAT, 0x10DE) \
+  X(ADDRESS_CLAMP_TO_EDGE, 0x1131) X(ADDRESS_CLAMP, 0x1132) X(ADDRESS_REPEAT, 0x1133) \
+  X(ADDRESS_MIRRORED_REPEAT, 0x1134) X(FILTER_NEAREST, 0x1140) X(FILTER_LINEAR, 0x1141)
 
 #define LANEWISE_OPENCL_ERRORS(X) \
   X(DEVICE_NOT_FOUND, -1) X(DEVICE_NOT_AVAILABLE, -2) X(COMPILER_NOT_AVAILABLE, -3) \
@@ -95,7 +133,8 @@ using EventId = _cl_event*;
   X(INVALID_ARG_SIZE, -51) X(INVALID_KERNEL_ARGS, -52) X(INVALID_WORK_DIMENSION, -53) \
   X(INVALID_WORK_GROUP_SIZE, -54) X(INVALID_WORK_ITEM_SIZE, -55) X(INVALID_GLOBAL_OFFSET, -56) \
   X(INVALID_OPERATION, -59) X(INVALID_BUFFER_SIZE, -61) X(INVALID_GLOBAL_WORK_SIZE, -63) \
-  X(PLATFORM_NOT_FOUND_KHR, -1001)
+  X(IMAGE_FORMAT_NOT_SUPPORTED, -10) X(INVALID_IMAGE_FORMAT_DESCRIPTOR, -39) \
+  X(INVALID_IMAGE_SIZE, -40) X(INVALID_SAMPLER, -41) X(PLATFORM_NOT_FOUND_KHR, -1001)
 // clang-format on
 
 #define LANEWISE_DECLARE(name, value) constexpr int64_t name = value;
@@ -113,5 +152,8 @@ struct Api {
 
 // Throws a CallError that names the call, unless `status` is success.
 void check(int status, const char* call);
+
+// The value of one of LANEWISE_OPENCL_IMAGE_MODES.
+uint32_t imageMode(const std::string& name);
 
 }  // namespace lanewise::opencl

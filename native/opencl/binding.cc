@@ -4,6 +4,7 @@
 #include "buffer.h"
 #include "context.h"
 #include "device.h"
+#include "image.h"
 #include "program.h"
 
 namespace lanewise::opencl {
@@ -64,13 +65,41 @@ Napi::Value strayWrite(Arguments args) {
   return offset ? Napi::Number::New(args.Env(), *offset) : args.Env().Null();
 }
 
-// Bytes are a value, a number is local memory, and a handle or null is a buffer.
+Napi::Value createImage(Arguments args) {
+  const ImageFormat format{imageMode(js::text(args[1])), imageMode(js::text(args[2]))};
+  return js::wrap(args.Env(), std::make_shared<Image>(js::unwrap<Context>(args[0]), format,
+                                                      js::size(args[3]), js::size(args[4])));
+}
+
+Napi::Value copyToImage(Arguments args) {
+  js::unwrap<Image>(args[1])->copyFrom(*js::unwrap<Buffer>(args[0]));
+  return args.Env().Undefined();
+}
+
+Napi::Value copyToBuffer(Arguments args) {
+  js::unwrap<Image>(args[0])->copyTo(*js::unwrap<Buffer>(args[1]));
+  return args.Env().Undefined();
+}
+
+Napi::Value createSampler(Arguments args) {
+  return js::wrap(args.Env(), std::make_shared<Sampler>(
+                                  js::unwrap<Context>(args[0]), args[1].ToBoolean(),
+                                  imageMode(js::text(args[2])), imageMode(js::text(args[3]))));
+}
+
+// Bytes are a value, a number is local memory, and null is a buffer that is not there.
 void setArgument(Program& program, size_t kernel, uint32_t index, Napi::Value value) {
   if (value.IsTypedArray()) {
     const js::Bytes bytes = js::bytes(value);
     program.setArgument(kernel, index, bytes.size, bytes.data);
   } else if (value.IsNumber()) {
     program.setArgument(kernel, index, js::size(value), nullptr);
+  } else if (js::holds(value, typeid(Sampler))) {
+    const SamplerId sampler = js::unwrap<Sampler>(value)->id();
+    program.setArgument(kernel, index, sizeof sampler, &sampler);
+  } else if (js::holds(value, typeid(Image))) {
+    const MemoryId image = js::unwrap<Image>(value)->id();
+    program.setArgument(kernel, index, sizeof image, &image);
   } else {
     const MemoryId memory = value.IsNull() ? nullptr : js::unwrap<Buffer>(value)->id();
     program.setArgument(kernel, index, sizeof memory, &memory);
@@ -106,6 +135,10 @@ Napi::Object binding(Napi::Env env) {
   js::define(exports, "write", write);
   js::define(exports, "read", read);
   js::define(exports, "strayWrite", strayWrite);
+  js::define(exports, "createImage", createImage);
+  js::define(exports, "copyToImage", copyToImage);
+  js::define(exports, "copyToBuffer", copyToBuffer);
+  js::define(exports, "createSampler", createSampler);
   js::define(exports, "launch", launch);
   js::define(exports, "finish", finish);
   return exports;

@@ -42,6 +42,10 @@ Properties describe(const Api& api, const Device& device) {
   const auto sizes = queryList<size_t>(call, get, device.id, DEVICE_MAX_WORK_ITEM_SIZES);
   unsigned char uuid[16];
   const bool has_uuid = get(device.id, DEVICE_UUID_KHR, sizeof uuid, uuid, nullptr) == 0;
+  std::vector<double> image_size;
+  if (narrow(DEVICE_IMAGE_SUPPORT)) {
+    image_size = {wide(DEVICE_IMAGE2D_MAX_WIDTH), wide(DEVICE_IMAGE2D_MAX_HEIGHT)};
+  }
   return {
       {"name", text(DEVICE_NAME)},
       {"vendor", text(DEVICE_VENDOR)},
@@ -64,6 +68,7 @@ Properties describe(const Api& api, const Device& device) {
       {"localBytes", wide(DEVICE_LOCAL_MEM_SIZE)},
       {"threadsPerBlock", wide(DEVICE_MAX_WORK_GROUP_SIZE)},
       {"threads", std::vector<double>(sizes.begin(), sizes.end())},
+      {"imageSize", image_size},
   };
 }
 

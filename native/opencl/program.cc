@@ -74,10 +74,15 @@ std::vector<Properties> Program::describeParameters(size_t kernel) const {
     if (space == KERNEL_ARG_ADDRESS_GLOBAL) space_name = "global";
     if (space == KERNEL_ARG_ADDRESS_LOCAL) space_name = "local";
     if (space == KERNEL_ARG_ADDRESS_CONSTANT) space_name = "constant";
+    const auto access = query<uint32_t>(call, get, id, index, KERNEL_ARG_ACCESS_QUALIFIER);
+    const char* access_name = "read";
+    if (access == KERNEL_ARG_ACCESS_WRITE_ONLY) access_name = "write";
+    if (access == KERNEL_ARG_ACCESS_READ_WRITE) access_name = "read-write";
     parameters.push_back({
         {"name", queryText(call, get, id, index, KERNEL_ARG_NAME)},
         {"typeName", queryText(call, get, id, index, KERNEL_ARG_TYPE_NAME)},
         {"space", space_name},
+        {"access", access_name},
         {"isConst", qualifiers & KERNEL_ARG_TYPE_CONST ? 1.0 : 0.0},
     });
   }

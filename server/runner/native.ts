@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Triple } from '../../core/device.ts';
+import type { ImageAccess } from '../../core/image.ts';
 
 /** The addon's functions, as native/ defines them. A driver's error has a numeric `status`. */
 
@@ -30,6 +31,8 @@ export interface OpenClDeviceFacts {
   localBytes: number;
   threadsPerBlock: number;
   threads: number[];
+  /** The most columns and rows of an image; empty where the device has none. */
+  imageSize: [number, number] | [];
 }
 
 export interface OpenClParameterFacts {
@@ -37,6 +40,8 @@ export interface OpenClParameterFacts {
   typeName: string;
   space: 'private' | 'global' | 'local' | 'constant';
   isConst: 0 | 1;
+  /** Of an image. */
+  access: ImageAccess;
 }
 
 export interface OpenClKernelFacts {
@@ -56,8 +61,8 @@ export interface OpenClBuild {
   kernels: OpenClKernelFacts[];
 }
 
-/** A value's bytes, a size of local memory, or a buffer. */
-export type OpenClArgument = Uint8Array | number | Handle<'cl_mem'> | null;
+/** A value's bytes, a size of local memory, or a buffer, image or sampler. */
+export type OpenClArgument = Uint8Array | number | Handle<'cl_mem' | 'image' | 'cl_sampler'> | null;
 
 interface OpenCl {
   devices(library: string): OpenClDeviceFacts[];
@@ -68,6 +73,22 @@ interface OpenCl {
   read(buffer: Handle<'cl_mem'>, into: Uint8Array): void;
   /** On a CPU device: the offset of a byte that was written just outside the buffer. */
   strayWrite(buffer: Handle<'cl_mem'>): number | null;
+  /** Orders, types and modes are the header's names without `CL_`. */
+  createImage(
+    context: Handle<'cl_context'>,
+    order: string,
+    type: string,
+    width: number,
+    height: number,
+  ): Handle<'image'>;
+  copyToImage(buffer: Handle<'cl_mem'>, image: Handle<'image'>): void;
+  copyToBuffer(image: Handle<'image'>, buffer: Handle<'cl_mem'>): void;
+  createSampler(
+    context: Handle<'cl_context'>,
+    normalized: boolean,
+    address: string,
+    filter: string,
+  ): Handle<'cl_sampler'>;
   launch(
     program: Handle<'cl_program'>,
     kernel: number,

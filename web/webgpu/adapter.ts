@@ -48,6 +48,7 @@ export function describeAdapter({ info, limits, features }: GPUAdapter): DeviceI
       groups: [groups, groups, groups],
       sharedBytes: limits.maxComputeWorkgroupStorageSize,
       bufferBytes: Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize),
+      imageSize: [limits.maxTextureDimension2D, limits.maxTextureDimension2D],
     },
     details: [
       ['Half precision', features.has('shader-f16') ? 'yes' : 'no'],
@@ -59,12 +60,21 @@ export function describeAdapter({ info, limits, features }: GPUAdapter): DeviceI
   };
 }
 
-const WANTED_FEATURES = ['timestamp-query', 'shader-f16', 'subgroups'] as const;
+const WANTED_FEATURES = [
+  'timestamp-query',
+  'shader-f16',
+  'subgroups',
+  'float32-filterable',
+  'texture-formats-tier1',
+  'texture-formats-tier2',
+] as const;
 const WANTED_LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
   'maxUniformBufferBindingSize',
   'maxStorageBuffersPerShaderStage',
+  'maxStorageTexturesPerShaderStage',
+  'maxTextureDimension2D',
   'maxComputeWorkgroupStorageSize',
   'maxComputeInvocationsPerWorkgroup',
   'maxComputeWorkgroupSizeX',

@@ -8,7 +8,11 @@ import {
   type Program,
 } from '../../core/device.ts';
 import { diagnostic, failure } from '../../core/diagnostics.ts';
-import { buildShader, firstParagraph, type Pipeline, type Shader } from './shader.ts';
+import { ImageCopies } from '../../core/image-copies.ts';
+import { webGpuFormat, webGpuSampler } from '../../core/image.ts';
+import type { Pipeline } from './pipeline.ts';
+import { buildShader, firstParagraph, type Shader } from './shader.ts';
+import { Textures } from './textures.ts';
 
 const NO_TIMERS =
   'This browser has no GPU timers, so kernel times include sending the work and waiting for it.';
@@ -23,12 +27,23 @@ export class WebGpuDevice implements Device {
   /** Named buffers, and those made to hold an argument's bytes. */
   private readonly buffers = new Map<string | Uint8Array, GPUBuffer>();
   private queued: { call: KernelCall; pipeline: Pipeline }[] = [];
+  private readonly textures: ImageCopies<GPUTexture>;
+  /** Commands that have yet to be submitted. */
+  private pending: GPUCommandEncoder | undefined;
 
   constructor(
     private readonly gpu: GPUDevice,
     readonly info: DeviceInfo,
   ) {
     this.hasTimers = gpu.features.has('timestamp-query');
+    this.textures = new ImageCopies(
+      new Textures(
+        gpu,
+        (name) => this.buffers.get(name)!,
+        () => this.encoder,
+        () => this.storageFormats(),
+      ),
+    );
     void gpu.lost.then((loss) => (this.loss = loss));
   }
 
@@ -51,18 +66,19 @@ export class WebGpuDevice implements Device {
   }
 
   async write(name: string, bytes: Uint8Array): Promise<void> {
+    this.textures.beforeOverwrite(name);
     await this.checked(() => this.upload(this.buffers.get(name)!, bytes));
     await this.unlessLost(this.gpu.queue.onSubmittedWorkDone());
   }
 
   launch(call: KernelCall): void {
     const pipeline = this.latest!.shader.pipelines.get(call.kernel)!;
-    if (typeof pipeline !== 'string') return void this.queued.push({ call, pipeline });
-    throw failure(
-      'launch-error',
-      'pipeline',
-      `${this.info.name} cannot run ${call.kernel}: ${pipeline}`,
-    );
+    if (typeof pipeline === 'string') {
+      const message = `${this.info.name} cannot run ${call.kernel}: ${pipeline}`;
+      throw failure('launch-error', 'pipeline', message);
+    }
+    pipeline.checkFormats(call.args);
+    this.queued.push({ call, pipeline });
   }
 
   async finish(): Promise<number[]> {
@@ -70,7 +86,10 @@ export class WebGpuDevice implements Device {
     const { length } = this.queued;
     const startedAt = performance.now();
     if (!this.hasTimers) {
-      await this.checked(() => gpu.queue.submit([this.encodeQueued().finish()]));
+      await this.checked(() => {
+        this.encodeQueued();
+        this.submit();
+      });
       await this.unlessLost(gpu.queue.onSubmittedWorkDone());
       return Array<number>(length).fill((performance.now() - startedAt) / length);
     }
@@ -80,9 +99,9 @@ export class WebGpuDevice implements Device {
     const resolved = gpu.createBuffer({ size: stamps.byteLength, usage });
     try {
       await this.checked(() => {
-        const encoder = this.encodeQueued(querySet);
-        encoder.resolveQuerySet(querySet, 0, stamps.length, resolved, 0);
-        gpu.queue.submit([encoder.finish()]);
+        this.encodeQueued(querySet);
+        this.encoder.resolveQuerySet(querySet, 0, stamps.length, resolved, 0);
+        this.submit();
       });
       await this.download(resolved, new Uint8Array(stamps.buffer));
     } finally {
@@ -95,44 +114,79 @@ export class WebGpuDevice implements Device {
   }
 
   read(name: string, into: Uint8Array): Promise<void> {
+    this.textures.beforeRead(name);
     return this.download(this.buffers.get(name)!, into);
   }
 
   release(): void {
     for (const buffer of this.buffers.values()) buffer.destroy();
     this.buffers.clear();
+    this.textures.release();
     this.queued = [];
+    this.pending = undefined;
   }
 
-  private encodeQueued(querySet?: GPUQuerySet): GPUCommandEncoder {
-    const encoder = this.gpu.createCommandEncoder();
+  private get encoder(): GPUCommandEncoder {
+    return (this.pending ??= this.gpu.createCommandEncoder());
+  }
+
+  private submit(): void {
+    const { encoder } = this;
+    this.pending = undefined;
+    this.gpu.queue.submit([encoder.finish()]);
+  }
+
+  private encodeQueued(querySet?: GPUQuerySet): void {
     this.queued.splice(0).forEach(({ call, pipeline }, index) => {
+      // Before the pass, since a texture may first have to be copied.
+      const resources = call.args.map((argument) => this.resourceFor(argument));
+      const { compute, layouts } = pipeline.variantFor(call.args);
       const indices = { beginningOfPassWriteIndex: 2 * index, endOfPassWriteIndex: 2 * index + 1 };
-      const pass = encoder.beginComputePass(
+      const pass = this.encoder.beginComputePass(
         querySet && { timestampWrites: { querySet, ...indices } },
       );
-      pass.setPipeline(pipeline.compute);
-      pipeline.layouts.forEach((layout, group) => {
-        const entries = pipeline.bindings.flatMap(({ binding, group: own }, at) =>
-          own === group ? [{ binding, resource: { buffer: this.bufferFor(call.args[at]!) } }] : [],
+      pass.setPipeline(compute);
+      layouts.forEach((layout, group) => {
+        const entries = pipeline.entryPoint.bindings.flatMap(({ binding, group: own }, at) =>
+          own === group ? [{ binding, resource: resources[at]! }] : [],
         );
         pass.setBindGroup(group, this.gpu.createBindGroup({ layout, entries }));
       });
       pass.dispatchWorkgroups(...groupsOf(call));
       pass.end();
     });
-    return encoder;
   }
 
-  private bufferFor(argument: Argument): GPUBuffer {
-    if (argument.kind === 'buffer') return this.buffers.get(argument.buffer)!;
-    if (argument.kind !== 'value') throw new Error(`WGSL has no ${argument.kind} arguments`);
-    const { bytes } = argument;
+  private resourceFor(argument: Argument): GPUBindingResource {
+    switch (argument.kind) {
+      case 'buffer':
+        this.textures.beforeUse(argument.buffer);
+        return { buffer: this.buffers.get(argument.buffer)! };
+      case 'value':
+        return { buffer: this.bufferHolding(argument.bytes) };
+      case 'image':
+        return this.textures.use(argument).createView();
+      case 'sampler':
+        return this.gpu.createSampler(webGpuSampler(argument));
+      default:
+        throw new Error(`WGSL has no ${argument.kind} arguments`);
+    }
+  }
+
+  private bufferHolding(bytes: Uint8Array): GPUBuffer {
     if (!this.buffers.has(bytes)) {
       this.buffers.set(bytes, this.createBuffer('an argument', bytes.length));
       this.upload(this.buffers.get(bytes)!, bytes);
     }
     return this.buffers.get(bytes)!;
+  }
+
+  private storageFormats(): string[] {
+    return this.latest!.shader.kernels.flatMap(({ parameters }) =>
+      parameters.flatMap(({ type }) =>
+        type.kind === 'image' && type.format ? [webGpuFormat(type.format)] : [],
+      ),
+    );
   }
 
   private createBuffer(label: string, bytes: number): GPUBuffer {
@@ -157,9 +211,8 @@ export class WebGpuDevice implements Device {
         size: buffer.size,
         usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
       });
-      const encoder = gpu.createCommandEncoder();
-      encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
-      gpu.queue.submit([encoder.finish()]);
+      this.encoder.copyBufferToBuffer(buffer, 0, copy, 0, buffer.size);
+      this.submit();
       return copy;
     });
     try {

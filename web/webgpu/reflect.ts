@@ -12,7 +12,8 @@ import { elementOf, openEndStride, valueTypeOf } from './types.ts';
 export interface Binding {
   group: number;
   binding: number;
-  type: GPUBufferBindingType;
+  /** Where the binding is a buffer. */
+  type: 'uniform' | 'storage' | 'read-only-storage';
 }
 
 export interface EntryPoint {
@@ -52,7 +53,7 @@ export function reflect(source: string, defines: Record<string, number>): Reflec
   return { entryPoints, constants: Object.fromEntries(constants) };
 }
 
-function bindingType({ resourceType, access }: VariableInfo): GPUBufferBindingType {
+function bindingType({ resourceType, access }: VariableInfo): Binding['type'] {
   if (resourceType === ResourceType.Uniform) return 'uniform';
   return access === 'read_write' ? 'storage' : 'read-only-storage';
 }
@@ -62,7 +63,7 @@ function parameterOf(variable: VariableInfo): Parameter {
   const type = valueTypeOf(variable.type);
   const readOnly = bindingType(variable) !== 'storage';
   const stride = openEndStride(type);
-  if (type.kind === 'opaque') return { name, type };
+  if (['opaque', 'image', 'sampler'].includes(type.kind)) return { name, type };
   const isLongArray = type.kind === 'array' && type.name.startsWith('array');
   if (readOnly && stride === undefined && !isLongArray) return { name, type, acceptsBuffer: true };
   return {

@@ -3,13 +3,8 @@ import { diagnostic, failure, RunFailure, type Diagnostic } from '../../core/dia
 import { positionAt, type SourceFile } from '../../core/source/files.ts';
 import { languageOfFile } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
-import { reflect, type Binding, type EntryPoint, type Reflection } from './reflect.ts';
-
-export interface Pipeline {
-  compute: GPUComputePipeline;
-  layouts: GPUBindGroupLayout[];
-  bindings: Binding[];
-}
+import { Pipeline } from './pipeline.ts';
+import { reflect, type Reflection } from './reflect.ts';
 
 export interface Shader extends Program {
   /** A string says why there is none. It matters only if that kernel is launched. */
@@ -47,41 +42,11 @@ export async function buildShader(gpu: GPUDevice, build: Build): Promise<Shader>
   const { entryPoints, constants } = reflection;
   const pipelines = new Map<string, Pipeline | string>();
   for (const entryPoint of entryPoints) {
-    const pipeline = await createPipeline(gpu, module, entryPoint, constants);
-    pipelines.set(entryPoint.signature.name, pipeline);
+    const { name } = entryPoint.signature;
+    const pipeline = new Pipeline(gpu, entryPoint, { module, entryPoint: name, constants });
+    pipelines.set(name, await pipeline.compile().then(() => pipeline, firstParagraph));
   }
   return { kernels: entryPoints.map(({ signature }) => signature), diagnostics, pipelines };
-}
-
-async function createPipeline(
-  gpu: GPUDevice,
-  module: GPUShaderModule,
-  { signature, bindings }: EntryPoint,
-  constants: Record<string, number>,
-): Promise<Pipeline | string> {
-  gpu.pushErrorScope('validation');
-  const groups =
-    Math.min(Math.max(-1, ...bindings.map(({ group }) => group)), gpu.limits.maxBindGroups) + 1;
-  const layouts = Array.from({ length: groups }, (_, index) =>
-    gpu.createBindGroupLayout({
-      entries: bindings
-        .filter(({ group }) => group === index)
-        .map(({ binding, type }) => ({
-          binding,
-          visibility: GPUShaderStage.COMPUTE,
-          buffer: { type },
-        })),
-    }),
-  );
-  const layout = gpu.createPipelineLayout({ bindGroupLayouts: layouts });
-  const invalid = await gpu.popErrorScope();
-  if (invalid) return firstParagraph(invalid);
-  return gpu
-    .createComputePipelineAsync({
-      layout,
-      compute: { module, entryPoint: signature.name, constants },
-    })
-    .then((compute) => ({ compute, layouts, bindings }), firstParagraph);
 }
 
 function describeMessages(

@@ -1,4 +1,5 @@
 import { ArrayInfo, StructInfo, TemplateInfo, type TypeInfo } from 'wgsl_reflect';
+import { parseWebGpuFormat, texelOf, type ImageAccess, type Texel } from '../../core/image.ts';
 import { sizeOf, type ScalarType } from '../../core/scalar.ts';
 import { scalarValueType, type ValueType } from '../../core/signature.ts';
 
@@ -25,6 +26,7 @@ export function valueTypeOf(type: TypeInfo): ValueType {
     const { format, count, stride } = type;
     return arrayOf(name, valueTypeOf(format), count, stride);
   }
+  if (/^(?:texture|sampler)/.test(type.name)) return textureOrSampler(type);
   const [, base = '', suffix = ''] = /^(vec\d|mat\dx\d|.*)([hfiu]?)$/.exec(type.name) ?? [];
   const format = type instanceof TemplateInfo ? type.format : null;
   const scalar = [SUFFIXES[suffix], format?.name, base].find((each) =>
@@ -40,6 +42,27 @@ export function valueTypeOf(type: TypeInfo): ValueType {
   if (!base.startsWith('mat')) return { ...element, name };
   const column = arrayOf(`vec${rows}<${scalar}>`, element, rows!, width);
   return arrayOf(name, column, columns!, (rows === 3 ? 4 : rows!) * width);
+}
+
+const TEXELS: Record<string, Texel> = { f32: 'float', i32: 'int', u32: 'uint' };
+const ACCESS: Record<string, ImageAccess> = { read: 'read', read_write: 'read-write' };
+
+function textureOrSampler(type: TypeInfo): ValueType {
+  const { format: part, access = '' } = type as Partial<TemplateInfo>;
+  const named = { name: part ? `${type.name}<${part.name}>` : type.name, size: 0 };
+  if (type.name === 'sampler') return { kind: 'sampler', ...named };
+  if (type.name === 'texture_2d') {
+    return { kind: 'image', ...named, access: 'read', texel: TEXELS[part?.name ?? ''] ?? null };
+  }
+  const format = type.name === 'texture_storage_2d' && parseWebGpuFormat(part?.name ?? '');
+  if (!format) return { kind: 'opaque', ...named };
+  return {
+    kind: 'image',
+    ...named,
+    access: ACCESS[access] ?? 'write',
+    texel: texelOf(format),
+    format,
+  };
 }
 
 /** The distance between the elements of the array of no fixed length that ends a type. */

@@ -30,6 +30,7 @@ export function describeOpenClDevice(facts: OpenClDeviceFacts, index: number): D
       groups: [MOST_GROUPS, MOST_GROUPS, MOST_GROUPS],
       sharedBytes: facts.localBytes,
       bufferBytes: facts.bufferBytes,
+      ...(facts.imageSize.length === 2 && { imageSize: facts.imageSize }),
     },
     details: [
       ['Version', facts.version],

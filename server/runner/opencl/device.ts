@@ -1,5 +1,7 @@
 import type { Argument, Build, Device, DeviceInfo, KernelCall } from '../../../core/device.ts';
 import { failure } from '../../../core/diagnostics.ts';
+import { ImageCopies } from '../../../core/image-copies.ts';
+import { openClFormat, openClSampler, type Image, type Sampler } from '../../../core/image.ts';
 import { messageOf } from '../../../core/wording.ts';
 import { describeOverrun } from '../faults.ts';
 import { CHANNEL, type Driver } from '../messages.ts';
@@ -9,12 +11,24 @@ import { TrimmedHeader } from './trimmed-header.ts';
 
 // CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_INVALID_BUFFER_SIZE
 const OUT_OF_MEMORY = [-4, -6, -61];
+// CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR
+const NO_SUCH_FORMAT = [-10, -39];
 
 export class OpenClDevice implements Device {
   private readonly context: Handle<'cl_context'>;
   private readonly builder: ProgramBuilder;
   private readonly output: Mute;
   private readonly buffers = new Map<string, { handle: Handle<'cl_mem'>; bytes: number }>();
+  private readonly images = new ImageCopies<Handle<'image'>>({
+    create: (image) => this.createImage(image),
+    copyToImage: ({ buffer }, image) =>
+      this.native.opencl.copyToImage(this.handleOf(buffer), image),
+    copyToBuffer: ({ buffer }, image) =>
+      this.native.opencl.copyToBuffer(image, this.handleOf(buffer)),
+    destroy: (image) => this.native.release(image),
+  });
+  /** There are only sixteen kinds, so they last as long as the device. */
+  private readonly samplers = new Map<string, Handle<'cl_sampler'>>();
   private program: OpenClProgram | undefined;
 
   constructor(
@@ -41,6 +55,7 @@ export class OpenClDevice implements Device {
   }
 
   async write(name: string, bytes: Uint8Array): Promise<void> {
+    this.images.beforeOverwrite(name);
     // Most drivers find the memory only when it is first used.
     this.withMemory(name, () => this.native.opencl.write(this.handleOf(name), bytes));
   }
@@ -84,6 +99,7 @@ export class OpenClDevice implements Device {
   }
 
   async read(name: string, into: Uint8Array): Promise<void> {
+    this.images.beforeRead(name);
     this.native.opencl.read(this.handleOf(name), into);
   }
 
@@ -92,6 +108,7 @@ export class OpenClDevice implements Device {
   }
 
   release(): void {
+    this.images.release();
     for (const { handle } of this.buffers.values()) this.native.release(handle);
     this.buffers.clear();
     try {
@@ -106,8 +123,42 @@ export class OpenClDevice implements Device {
   }
 
   private valueOf(argument: Argument): OpenClArgument {
-    if (argument.kind === 'buffer') return this.handleOf(argument.buffer);
-    return argument.kind === 'null' ? null : argument.bytes;
+    switch (argument.kind) {
+      case 'buffer':
+        this.images.beforeUse(argument.buffer);
+        return this.handleOf(argument.buffer);
+      case 'image':
+        return this.withMemory(argument.buffer, () => this.images.use(argument));
+      case 'sampler':
+        return this.samplerFor(argument);
+      case 'null':
+        return null;
+      default:
+        return argument.bytes;
+    }
+  }
+
+  private createImage(image: Image): Handle<'image'> {
+    const { order, type } = openClFormat(image);
+    try {
+      return this.native.opencl.createImage(this.context, order, type, image.width, image.height);
+    } catch (error) {
+      if (!NO_SUCH_FORMAT.includes(statusOf(error) ?? 0)) throw error;
+      const message = `${this.info.name} has no images of CL_${order} and CL_${type}, as ${image.buffer} would be. Every device has four channels of u8 or f32.`;
+      throw failure('unsupported', 'image-format', message, {
+        field: `buffers.${image.buffer}.shape`,
+      });
+    }
+  }
+
+  private samplerFor(sampler: Sampler): Handle<'cl_sampler'> {
+    const { address, filter } = openClSampler(sampler);
+    const key = [sampler.normalized, address, filter].join();
+    const handle =
+      this.samplers.get(key) ??
+      this.native.opencl.createSampler(this.context, sampler.normalized, address, filter);
+    this.samplers.set(key, handle);
+    return handle;
   }
 
   private withMemory<T>(buffer: string, action: () => T): T {

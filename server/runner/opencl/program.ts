@@ -61,6 +61,7 @@ export class ProgramBuilder {
       kernels,
       new TypeProbe(findStructs(files), this.device.supportsDouble),
       (probe) => this.runProbe(this.compile(source + probe.source(), lenient, files), probe.size),
+      files,
     );
     if (this.latest) this.native.release(this.latest.program.handle);
     const order = kernels.map((kernel) => kernel.name);

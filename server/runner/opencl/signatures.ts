@@ -4,8 +4,10 @@ import {
   type Kernel,
   type ValueType,
 } from '../../../core/signature.ts';
+import type { SourceFile } from '../../../core/source/files.ts';
 import type { OpenClKernelFacts, OpenClParameterFacts } from '../native.ts';
 import { BUILTIN_TYPES } from './builtin-types.ts';
+import { imageOrSampler } from './images.ts';
 import type { TypeProbe } from './type-probe.ts';
 
 /** Runs a probe's kernel. Undefined where this compiler cannot build it. */
@@ -24,6 +26,7 @@ export function readSignatures(
   kernels: readonly OpenClKernelFacts[],
   probe: TypeProbe,
   runProbe: RunProbe,
+  files: readonly SourceFile[] = [],
 ): Kernel[] {
   const names = kernels.flatMap((kernel) => kernel.parameters.map(baseName));
   const readings = new Map(names.filter((n) => !UNSIZED.test(n)).map((n) => [n, probe.add(n)]));
@@ -49,7 +52,10 @@ export function readSignatures(
   };
   return kernels.map(({ name, parameters, requiredThreads, maxThreads, localBytes }) => ({
     name,
-    parameters: parameters.map((parameter) => ({ name: parameter.name, type: typeOf(parameter) })),
+    parameters: parameters.map((parameter) => ({
+      name: parameter.name,
+      type: imageOrSampler(parameter, name, files) ?? typeOf(parameter),
+    })),
     ...(requiredThreads[0] > 0 && { threads: requiredThreads }),
     maxThreads,
     staticSharedBytes: localBytes,
