@@ -2,7 +2,7 @@ import type { Argument } from '../../core/device.ts';
 import { failure } from '../../core/diagnostics.ts';
 import { webGpuFormat } from '../../core/image.ts';
 import { sizeOf } from '../../core/scalar.ts';
-import type { EntryPoint } from './reflect.ts';
+import type { EntryPoint } from '../../core/wgsl/reflect.ts';
 
 type Layout = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
 

@@ -4,7 +4,7 @@ import { positionAt, type SourceFile } from '../../core/source/files.ts';
 import { languageOfFile } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
 import { Pipeline } from './pipeline.ts';
-import { reflect, type Reflection } from './reflect.ts';
+import { reflect, type Reflection } from '../../core/wgsl/reflect.ts';
 
 export interface Shader extends Program {
   /** A string says why there is none. It matters only if that kernel is launched. */

@@ -1,11 +1,6 @@
 import { ResourceType, WgslReflect, type FunctionInfo, type VariableInfo } from 'wgsl_reflect';
-import type { Triple } from '../../core/device.ts';
-import {
-  structPointedTo,
-  uniformScalar,
-  type Kernel,
-  type Parameter,
-} from '../../core/signature.ts';
+import type { Triple } from '../device.ts';
+import { structPointedTo, uniformScalar, type Kernel, type Parameter } from '../signature.ts';
 import { UNKNOWN_SIZE, withLiteralAttributes } from './attributes.ts';
 import { elementOf, openEndStride, valueTypeOf } from './types.ts';
 

@@ -1,7 +1,7 @@
 import { ArrayInfo, StructInfo, TemplateInfo, type TypeInfo } from 'wgsl_reflect';
-import { parseWebGpuFormat, texelOf, type ImageAccess, type Texel } from '../../core/image.ts';
-import { sizeOf, type ScalarType } from '../../core/scalar.ts';
-import { scalarValueType, type ValueType } from '../../core/signature.ts';
+import { parseWebGpuFormat, texelOf, type ImageAccess, type Texel } from '../image.ts';
+import { sizeOf, type ScalarType } from '../scalar.ts';
+import { scalarValueType, type ValueType } from '../signature.ts';
 
 const SCALARS: readonly string[] = ['f16', 'f32', 'i32', 'u32'];
 const SUFFIXES: Record<string, ScalarType> = { h: 'f16', f: 'f32', i: 'i32', u: 'u32' };

@@ -1,6 +1,6 @@
-import { evaluate, launchScope } from '../../core/launch/scope.ts';
-import { DEFAULT_LIMITS } from '../../core/limits.ts';
-import { codeOnly } from '../../core/source/scan.ts';
+import { evaluate, launchScope } from '../launch/scope.ts';
+import { DEFAULT_LIMITS } from '../limits.ts';
+import { codeOnly } from '../source/scan.ts';
 
 const ATTRIBUTE =
   /@\s*(workgroup_size|group|binding|align|size|id)\s*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)/g;
