@@ -10,7 +10,7 @@ import { z } from './zod.ts';
 const ms = z.number().nonnegative();
 const count = z.int().nonnegative();
 
-const stepTimingSchema = z.object({
+export const stepTimingSchema = z.object({
   path: z.string(),
   kernel: z.string(),
   /** The geometry of the step's first launch; `threads` is null where the driver chose it. */
@@ -21,7 +21,7 @@ const stepTimingSchema = z.object({
 });
 export type StepTiming = z.infer<typeof stepTimingSchema>;
 
-const measurementSchema = z.object({
+export const measurementSchema = z.object({
   warmUps: count,
   /** The kernel time of each timed run, in the order they ran. */
   samplesMs: z.array(ms),

@@ -51,7 +51,7 @@ export interface Field {
 const count = z.int().nonnegative();
 const named = { name: z.string(), size: count };
 
-const valueTypeSchema: z.ZodType<ValueType> = z.lazy(() =>
+export const valueTypeSchema: z.ZodType<ValueType> = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({
       ...named,

@@ -128,7 +128,7 @@ export const bufferSchema: z.ZodType<BufferSpec> = fields({
   view: viewSchema.optional(),
 });
 
-const kernelStepSchema = fields({
+export const kernelStepSchema = fields({
   kernel: z.string(needs("a kernel's name")).min(1, 'is empty').max(500, 'is too long'),
   groups: axes.optional(),
   global: axes.optional(),
@@ -139,7 +139,7 @@ const kernelStepSchema = fields({
 });
 
 // Choosing the schema first gives an error about the field at fault, which a union would not.
-const stepSchema: z.ZodType<Step> = z.unknown().transform((step, context) => {
+export const stepSchema: z.ZodType<Step> = z.unknown().transform((step, context) => {
   const loops = isRecord(step) && !('kernel' in step) && ('repeat' in step || 'steps' in step);
   const parsed = (loops ? loopStepSchema : kernelStepSchema).safeParse(step);
   if (parsed.success) return parsed.data;
@@ -152,7 +152,7 @@ const stepSchema: z.ZodType<Step> = z.unknown().transform((step, context) => {
 const steps = z.array(stepSchema, needs('an array of steps')).min(1, 'needs at least one step');
 const pair = needs('a pair of buffer names, such as ["a", "b"]');
 
-const loopStepSchema: z.ZodType<LoopStep> = fields({
+export const loopStepSchema: z.ZodType<LoopStep> = fields({
   repeat: quantity,
   steps,
   swap: z.array(z.tuple([z.string(), z.string()], pair), needs('an array of pairs')).optional(),

@@ -67,7 +67,7 @@ const WANTED_FEATURES = [
   'float32-filterable',
   'texture-formats-tier1',
   'texture-formats-tier2',
-] as const;
+] as GPUFeatureName[];
 const WANTED_LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
