@@ -153,7 +153,7 @@ for (const [compiler, cudaToolkits] of Object.entries(COMPILERS)) {
 
 describe('with no CUDA compiler', () => {
   const run = useHost(() => ({
-    toolchain: { ...toolchain, cudaToolkits: [], cudaDriver: undefined },
+    toolchain: { ...toolchain, cudaToolkits: [], cudaDriver: undefined, clang: undefined },
   }));
 
   test('the answer names the command that would bring one', async () => {

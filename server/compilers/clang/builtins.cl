@@ -116,6 +116,34 @@ EACH_INTEGER(MOVES)
 MOVES(float)
 MOVES(double)
 
+// The older atomics, on 64 bits
+
+#define ATOM(name, operation, type, space)                                                         \
+  BUILTIN type atom_##name(volatile space type *at, type value) {                                  \
+    return __atomic_##operation(at, value, __ATOMIC_RELAXED);                                      \
+  }
+#define ATOMS(...)                                                                                 \
+  ATOM(add, fetch_add, __VA_ARGS__)                                                                \
+  ATOM(sub, fetch_sub, __VA_ARGS__)                                                                \
+  ATOM(and, fetch_and, __VA_ARGS__)                                                                \
+  ATOM(or, fetch_or, __VA_ARGS__)                                                                  \
+  ATOM(xor, fetch_xor, __VA_ARGS__)                                                                \
+  ATOM(min, fetch_min, __VA_ARGS__)                                                                \
+  ATOM(max, fetch_max, __VA_ARGS__)                                                                \
+  ATOM(xchg, exchange_n, __VA_ARGS__)                                                              \
+  OTHER_ATOMS(__VA_ARGS__)
+#define OTHER_ATOMS(type, space)                                                                   \
+  BUILTIN type atom_inc(volatile space type *at) { return atom_add(at, 1); }                       \
+  BUILTIN type atom_dec(volatile space type *at) { return atom_sub(at, 1); }                       \
+  BUILTIN type atom_cmpxchg(volatile space type *at, type expected, type desired) {                \
+    __atomic_compare_exchange_n(at, &expected, desired, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED);    \
+    return expected;                                                                               \
+  }
+ATOMS(long, global)
+ATOMS(long, local)
+ATOMS(ulong, global)
+ATOMS(ulong, local)
+
 // C11 atomics. Any order but relaxed gets a fence on both sides, and every scope is the device.
 
 static void fence(memory_order order) {

@@ -66,6 +66,12 @@ __device__ void *malloc(size_t);
 __device__ void free(void *);
 __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t);
 }
+__device__ inline void *operator new(size_t bytes) { return malloc(bytes); }
+__device__ inline void *operator new[](size_t bytes) { return malloc(bytes); }
+__device__ inline void operator delete(void *at) noexcept { free(at); }
+__device__ inline void operator delete[](void *at) noexcept { free(at); }
+__device__ inline void operator delete(void *at, size_t) noexcept { free(at); }
+__device__ inline void operator delete[](void *at, size_t) noexcept { free(at); }
 #ifdef NDEBUG
 #define assert(holds) ((void)0)
 #else
@@ -104,6 +110,7 @@ __BINARY(hypot) __BINARY(nextafter) __BINARY(pow) __BINARY(remainder)
 #define __REAL(T, f)                                                                               \
   __BUILTIN T fma##f(T a, T b, T c) { return __builtin_fma##f(a, b, c); }                          \
   __BUILTIN void sincos##f(T x, T *sine, T *cosine) { *sine = sin(x), *cosine = cos(x); }          \
+  __BUILTIN void sincospi##f(T x, T *sine, T *cosine) { *sine = sinpi(x), *cosine = cospi(x); }    \
   __BUILTIN bool isnan(T x) { return __builtin_isnan(x); }                                         \
   __BUILTIN bool isinf(T x) { return __builtin_isinf(x); }                                         \
   __BUILTIN bool isfinite(T x) { return __builtin_isfinite(x); }                                   \
@@ -180,6 +187,12 @@ __BUILTIN int __all_sync(unsigned mask, int holds) { return __nvvm_vote_all_sync
 __BUILTIN int __any_sync(unsigned mask, int holds) { return __nvvm_vote_any_sync(mask, holds); }
 __BUILTIN unsigned __ballot_sync(unsigned mask, int holds) { return __nvvm_vote_ballot_sync(mask, holds); }
 __BUILTIN unsigned __match_any_sync(unsigned mask, unsigned x) { return __nvvm_match_any_sync_i32(mask, x); }
+
+#define __REDUCE(name, T, operation)                                                               \
+  __BUILTIN T __reduce_##name##_sync(unsigned mask, T x) { return __nvvm_redux_sync_##operation(x, mask); }
+__REDUCE(add, int, add) __REDUCE(min, int, min) __REDUCE(max, int, max)
+__REDUCE(add, unsigned, add) __REDUCE(min, unsigned, umin) __REDUCE(max, unsigned, umax)
+__REDUCE(and, unsigned, and) __REDUCE(or, unsigned, or) __REDUCE(xor, unsigned, xor)
 
 #define __SHUFFLE(name, mode, edge)                                                                \
   template <class T> __BUILTIN auto name(unsigned mask, T x, int lane, int width = 32) -> decltype(+x) { \
