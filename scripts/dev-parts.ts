@@ -6,6 +6,7 @@ import type { Part } from '../server/toolchain/parts.ts';
 /** What the tests, the benchmark and the linters need beyond the product's own parts. */
 
 export const SYSTEM_PYTHON = '/usr/bin/python3';
+export const SYSTEM_RSCRIPT = '/usr/bin/Rscript';
 
 export function findChromium(): string | undefined {
   const { CHROMIUM } = process.env;
@@ -45,7 +46,21 @@ const PYOPENCL: Part = {
   name: 'PyOpenCL',
   isPresent: () => Boolean(firstExisting(['/usr/lib/python3/dist-packages/pyopencl'])),
   apt: ['python3-pyopencl', 'pocl-opencl-icd'],
-  without: 'the benchmark has no peer',
+  without: 'exported Python cannot be tested, and the benchmark has no peer',
+};
+
+const R: Part = {
+  name: 'R with httr',
+  isPresent: () => existsSync('/usr/lib/R/site-library/httr'),
+  apt: ['r-base-core', 'r-cran-httr'],
+  without: "the API's R example cannot be tested",
+};
+
+const CURL: Part = {
+  name: 'curl',
+  isPresent: () => Boolean(findProgram(['curl'])),
+  apt: ['curl'],
+  without: "the API's curl examples cannot be tested",
 };
 
 const OCLGRIND: Part = {
@@ -64,6 +79,6 @@ const CLANG_FORMAT: Part = {
   without: 'the C++ cannot be formatted',
 };
 
-export const TEST_PARTS = [CHROMIUM, OPENCL_HEADERS];
+export const TEST_PARTS = [CHROMIUM, OPENCL_HEADERS, PYOPENCL, R, CURL];
 export const BENCH_PARTS = [CHROMIUM, PYOPENCL, OCLGRIND];
 export const LINT_PARTS = [CLANG_FORMAT];

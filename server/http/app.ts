@@ -20,6 +20,7 @@ import {
   checkToken,
   Refusal,
 } from './access.ts';
+import { describeApi } from './openapi.ts';
 import { logged, type Service } from './service.ts';
 
 const SECURITY_HEADERS = helmet({
@@ -52,6 +53,10 @@ export function createApp(service: Service): Express {
   });
   app.get('/api/health', (_request, response) => {
     response.json({ ready: true, version: service.version });
+  });
+  let description: object | undefined;
+  app.get('/api/openapi.json', (_request, response) => {
+    response.json((description ??= describeApi(service.version)));
   });
   app.get('/api/devices', async (_request, response) => {
     response.json(await host.describe());
