@@ -7,18 +7,26 @@ import { firstError, source, useHost } from './testing/host.ts';
 const run = useHost(() => ({ toolchain: { ...findToolchain(), cudaToolkits: [] } }));
 
 /** The end of numerics.cu needs NVIDIA's half types and its rarer maths. */
-const withoutNvidias = (text) => text.replace(/#include <cuda_\w+16.h>|template <\w+ \w+>\s+__device__ \w+ maths[^]*/g, '');
+const withoutNvidias = (text) =>
+  text.replace(/#include <cuda_\w+16.h>|template <\w+ \w+>\s+__device__ \w+ maths[^]*/g, '');
 
 describe('on a host with no NVIDIA compiler', () => {
-  test.each(casesIn('e2e/cases', '.cu'))('$name runs, and says who compiled it', async ({ name, text, launch }) => {
-    const { outcome, diagnostics } = await run(source(name, text, launch));
-    expect(diagnostics).toMatchObject([{ severity: 'note', message: expect.stringContaining('clang') }]);
-    expect(outcome).toBe('ok');
-  });
+  test.each(casesIn('e2e/cases', '.cu'))(
+    '$name runs, and says who compiled it',
+    async ({ name, text, launch }) => {
+      const { outcome, diagnostics } = await run(source(name, text, launch));
+      expect(diagnostics).toMatchObject([
+        { severity: 'note', message: expect.stringContaining('clang') },
+      ]);
+      expect(outcome).toBe('ok');
+    },
+  );
 
   const kernels = casesIn('e2e/kernels', '.cu')
     .filter(({ name }) => name !== 'libraries.cu')
-    .flatMap(({ name, text }) => REFERENCES[name].map((reference) => ({ name, text: withoutNvidias(text), ...reference })))
+    .flatMap(({ name, text }) =>
+      REFERENCES[name].map((reference) => ({ name, text: withoutNvidias(text), ...reference })),
+    )
     .filter(({ kernel }) => !/^half|Maths$/.test(kernel));
   test.each(kernels)('$kernel agrees with its reference', async ({ name, text, ...reference }) => {
     expect(firstError(await run(source(name, text, launchFor(reference))))).toBeUndefined();
@@ -37,7 +45,9 @@ describe('on a host with no NVIDIA compiler', () => {
       source('k.cu', text, {
         buffers: { t: { type: 'f32', shape: [2], fill: [0, 3] } },
         symbols: { table: 't' },
-        steps: [{ kernel: 'k<5>', groups: [1], threads: [1], args: { s: { a: 1, b: { x: 0, y: 2 } } } }],
+        steps: [
+          { kernel: 'k<5>', groups: [1], threads: [1], args: { s: { a: 1, b: { x: 0, y: 2 } } } },
+        ],
       }),
     );
     expect(firstError(result)).toMatchObject({ code: 'assert', file: 'k.cu', line: 7 });
@@ -47,8 +57,13 @@ describe('on a host with no NVIDIA compiler', () => {
   test("NVIDIA's libraries and flags are refused with the reason", async () => {
     const { outcome, diagnostics } = await run(source('k.cu', '#include <cuda_fp16.h>\n'));
     expect(outcome).toBe('compile-error');
-    expect(diagnostics).toMatchObject([{ line: 1 }, { message: expect.stringContaining('no NVIDIA compiler') }]);
-    const flagged = await run(source('k.cu', '__global__ void k() {}', undefined, { flags: ['--maxrregcount=32'] }));
+    expect(diagnostics).toMatchObject([
+      { line: 1 },
+      { message: expect.stringContaining('no NVIDIA compiler') },
+    ]);
+    const flagged = await run(
+      source('k.cu', '__global__ void k() {}', undefined, { flags: ['--maxrregcount=32'] }),
+    );
     expect(firstError(flagged).message).toContain('clang, which has no --maxrregcount');
   });
 });

@@ -128,6 +128,24 @@ test('the simulator runs in the page, shows its progress, stops, and needs the s
   );
 });
 
+test('OpenCL and pasted PTX run on the simulator in the page', async () => {
+  const bench = await open();
+  const [{ text, launch }] = casesIn('e2e/cases', '.cl');
+  await bench.pasteCode(text);
+  await bench.pasteLaunch(launch);
+  await bench.field('Device').selectOption('sim');
+  expect(await bench.run()).toBe('ok');
+  expect(await bench.page.locator('[data-outcome]').getAttribute('data-device')).toBe('sim');
+  await bench.button('Compiled code').click();
+  await textOf(bench.result).toMatch(/PTX from clang.*st\.global\.f32/);
+
+  await bench.pasteCode(
+    '// by hand\n.version 8.0\n.target sm_80\n.address_size 64\n.entry k() { trap; }',
+  );
+  expect(await bench.run()).toBe('fault');
+  await textOf(bench.result).toMatch(/\.ptx:5/);
+});
+
 test('compiled code is linked to its lines, and follows the architecture and the flags', async () => {
   const bench = await open();
   await bench.pasteCode(

@@ -10,7 +10,10 @@ const N = 120;
 
 /** PoCL shares neither its built-ins nor its way of running with the simulator. */
 async function bothBuildsAndPocl(request) {
-  const { code, diagnostics } = await run({ ...request, emitPtx: { defines: {}, kernelNames: [] } });
+  const { code, diagnostics } = await run({
+    ...request,
+    emitPtx: { defines: {}, kernelNames: [] },
+  });
   expect(diagnostics).toEqual([]);
   const results = [
     await run({ ...request, device: 'opencl' }),
@@ -41,13 +44,20 @@ function storing(type, values, { before = '', step = {}, flags = [] } = {}) {
 }
 
 async function expectAgreement(type, values, options, tolerance = 0) {
-  const [pocl, ...simulated] = (await bothBuildsAndPocl(storing(type, values, options))).map(valuesOf);
+  const [pocl, ...simulated] = (await bothBuildsAndPocl(storing(type, values, options))).map(
+    valuesOf,
+  );
   expect(pocl).toHaveLength(values.length * N);
   for (const got of simulated) {
     const differs = (want, at) =>
       String(want) !== String(got[at]) &&
-      !(tolerance > 0 && Math.abs(Number(got[at]) - Number(want)) <= tolerance * Math.max(1, Math.abs(Number(want))));
-    const wrong = new Set(pocl.flatMap((want, at) => (differs(want, at) ? values[Math.floor(at / N)] : [])));
+      !(
+        tolerance > 0 &&
+        Math.abs(Number(got[at]) - Number(want)) <= tolerance * Math.max(1, Math.abs(Number(want)))
+      );
+    const wrong = new Set(
+      pocl.flatMap((want, at) => (differs(want, at) ? values[Math.floor(at / N)] : [])),
+    );
     expect([...wrong]).toEqual([]);
   }
 }
@@ -67,16 +77,30 @@ describe('built-ins agree with PoCL', () => {
     expectAgreement(
       type,
       [
-        ...calls('acos acospi asin asinh atan atanh cbrt ceil cos cosh cospi degrees erf erfc exp exp2 exp10 expm1', 'x'),
+        ...calls(
+          'acos acospi asin asinh atan atanh cbrt ceil cos cosh cospi degrees erf erfc exp exp2 exp10 expm1',
+          'x',
+        ),
         ...calls('fabs floor log1p radians rint round sign sin sinh sinpi tan tanh trunc', 'x'),
         ...calls('acosh lgamma log log2 log10 logb rsqrt sqrt tgamma', 'y'),
-        ...calls('atan2 copysign fdim fmax fmin fmod hypot maxmag nextafter pow powr remainder step', 'y, x'),
+        ...calls(
+          'atan2 copysign fdim fmax fmin fmod hypot maxmag nextafter pow powr remainder step',
+          'y, x',
+        ),
         ...calls('fma mad mix smoothstep', 'x, y, x + 1'),
         ...calls('ldexp pown rootn', 'y, 3'),
-        ...['fract(y, &z) + z', 'sincos(y, &z) - z', 'dot(v, v.wzyx)', 'length(v)', 'normalize(v).y'],
+        ...[
+          'fract(y, &z) + z',
+          'sincos(y, &z) - z',
+          'dot(v, v.wzyx)',
+          'length(v)',
+          'normalize(v).y',
+        ],
         ...['cross(v, v.yzwx).z', 'smoothstep(x - 1, y, v).z', 'clamp(v, -x * x, y).w'],
       ],
-      { before: `${type} x = (i - 60.5) / 64, y = 1.25 + i / 16.0, z; ${type}4 v = (${type}4)(x, y, 1, -x);` },
+      {
+        before: `${type} x = (i - 60.5) / 64, y = 1.25 + i / 16.0, z; ${type}4 v = (${type}4)(x, y, 1, -x);`,
+      },
       tolerance,
     ),
   );
@@ -85,7 +109,9 @@ describe('built-ins agree with PoCL', () => {
     expectAgreement(
       'float',
       ['native', 'half'].flatMap((kind) => [
-        ...'sin cos tan exp exp2 exp10 log log2 log10 sqrt rsqrt recip'.split(' ').map((name) => `${kind}_${name}(x)`),
+        ...'sin cos tan exp exp2 exp10 log log2 log10 sqrt rsqrt recip'
+          .split(' ')
+          .map((name) => `${kind}_${name}(x)`),
         ...[`${kind}_powr(x, x)`, `${kind}_divide(1, x)`, `${kind}_sin((float3)(0, 1, x)).z`],
       ]),
       { before: 'float x = 0.1f + i / 100.0f;' },
@@ -96,17 +122,37 @@ describe('built-ins agree with PoCL', () => {
     expectAgreement(
       'long',
       [
-        ...['a, b', '(uint)a, (uint)b', '(char)a, (char)b', '(ushort)a, (ushort)b', 'c, (long)b'].flatMap((args) =>
+        ...[
+          'a, b',
+          '(uint)a, (uint)b',
+          '(char)a, (char)b',
+          '(ushort)a, (ushort)b',
+          'c, (long)b',
+        ].flatMap((args) =>
           calls('abs_diff add_sat sub_sat hadd rhadd max min mul_hi rotate', args),
         ),
         ...['a', '(uchar)a', 'c'].flatMap((x) => calls('abs clz ctz popcount', x)),
         ...calls('mad_hi mad_sat bitselect select', 'a, b, a ^ 77'),
-        ...calls('convert_char_sat convert_ushort_sat convert_int_rte convert_int_rtn convert_long_rtp', 'a / 7e6f'),
-        ...['mad_hi((int2)(a, b), (int2)b, (int2)1).x', 'upsample((short)a, (ushort)b)', 'mul24(a >> 9, b >> 9)'],
-        ...['shuffle((int4)(a, b, 1, 2), (uint2)(i, 0)).x', 'any((char4)(a, b, 0, 0))', 'as_long((int2)(a, b))'],
+        ...calls(
+          'convert_char_sat convert_ushort_sat convert_int_rte convert_int_rtn convert_long_rtp',
+          'a / 7e6f',
+        ),
+        ...[
+          'mad_hi((int2)(a, b), (int2)b, (int2)1).x',
+          'upsample((short)a, (ushort)b)',
+          'mul24(a >> 9, b >> 9)',
+        ],
+        ...[
+          'shuffle((int4)(a, b, 1, 2), (uint2)(i, 0)).x',
+          'any((char4)(a, b, 0, 0))',
+          'as_long((int2)(a, b))',
+        ],
         '(vstore_half(a / 1e5f, 0, (half *)&bits), vload_half(0, (half *)&bits) + bits)',
       ],
-      { before: 'int a = i * 2654435761u, b = ~i * 40503u * i; long c = (long)a * b; ushort bits;', flags: ['-cl-std=CL3.0'] },
+      {
+        before: 'int a = i * 2654435761u, b = ~i * 40503u * i; long c = (long)a * b; ushort bits;',
+        flags: ['-cl-std=CL3.0'],
+      },
     ));
 
   test('work-item functions, with an offset', () =>
@@ -114,7 +160,10 @@ describe('built-ins agree with PoCL', () => {
       'long',
       [
         ...[0, 1, 2].flatMap((axis) =>
-          calls('get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups get_global_offset', axis),
+          calls(
+            'get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups get_global_offset',
+            axis,
+          ),
         ),
         ...calls('get_work_dim get_global_linear_id get_local_linear_id', ''),
       ],
@@ -142,8 +191,17 @@ describe('built-ins agree with PoCL', () => {
       barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
       out[i] = s.c + s.v.z + s.n + v.y + u + a[7 - i] + own[i ^ 1] + b[i & 1].y + table[i].z;
     }`;
-    const args = { s: { c: -3, v: [1, 2, 3], n: 40 }, v: [4, 5, 6], u: 200, a: { localBytes: 9 }, b: { localBytes: 32 } };
-    const buffers = { table: { type: 'f32', shape: [32], fill: 'i * i' }, out: { type: 'f32', shape: [8], fill: 'i' } };
+    const args = {
+      s: { c: -3, v: [1, 2, 3], n: 40 },
+      v: [4, 5, 6],
+      u: 200,
+      a: { localBytes: 9 },
+      b: { localBytes: 32 },
+    };
+    const buffers = {
+      table: { type: 'f32', shape: [32], fill: 'i * i' },
+      out: { type: 'f32', shape: [8], fill: 'i' },
+    };
     const request = source('k.cl', text, { buffers, steps: [{ kernel: 'k', groups: [1], args }] });
     const [pocl, ...simulated] = await bothBuildsAndPocl(request);
     for (const result of simulated) expect(valuesOf(result)).toEqual(valuesOf(pocl));
@@ -178,8 +236,14 @@ describe.each(['2.0', '3.0'])('OpenCL C %s', (version) => {
         [`!!${scope}_all(i < 75)`, (i) => Number(bounds(i)[1] <= 75)],
       ];
     });
-    const request = storing('double', cases.map(([call]) => call), { before: 'int x = (int)(i * 37 % 23) - 11;', flags });
-    request.launch.buffers.out.expect = cases.flatMap(([, value]) => Array.from({ length: N }, (_, i) => value(i)));
+    const request = storing(
+      'double',
+      cases.map(([call]) => call),
+      { before: 'int x = (int)(i * 37 % 23) - 11;', flags },
+    );
+    request.launch.buffers.out.expect = cases.flatMap(([, value]) =>
+      Array.from({ length: N }, (_, i) => value(i)),
+    );
     expect(firstError(await onSim(request))).toBeUndefined();
   });
 
@@ -194,7 +258,16 @@ describe.each(['2.0', '3.0'])('OpenCL C %s', (version) => {
       atom_add((global long *)counters + 3, 1L << 32);`;
     const result = await onSim(storing('long', ['0'], { before, flags }));
     expect(firstError(result)).toBeUndefined();
-    expect(result.buffers.counters.values).toEqual([2 * N, N - 1, -N, 0, (N * (N - 1)) / 2, 0, 0, N]);
+    expect(result.buffers.counters.values).toEqual([
+      2 * N,
+      N - 1,
+      -N,
+      0,
+      (N * (N - 1)) / 2,
+      0,
+      0,
+      N,
+    ]);
   });
 });
 
@@ -205,12 +278,22 @@ test('a local size that is left out divides the global size', async () => {
 });
 
 test('mistakes are located', async () => {
-  const launch = { buffers: { a: { type: 'i32', shape: [4] } }, steps: [{ kernel: 'k', global: [5] }] };
+  const launch = {
+    buffers: { a: { type: 'i32', shape: [4] } },
+    steps: [{ kernel: 'k', global: [5] }],
+  };
   const attempt = async (line) => {
-    const result = await onSim(source('k.cl', `kernel void k(global int *a) {\n${line}\n}`, launch));
+    const result = await onSim(
+      source('k.cl', `kernel void k(global int *a) {\n${line}\n}`, launch),
+    );
     return { outcome: result.outcome, ...firstError(result) };
   };
-  expect(await attempt('  a[0] = b;')).toMatchObject({ outcome: 'compile-error', file: 'k.cl', line: 2, column: 10 });
+  expect(await attempt('  a[0] = b;')).toMatchObject({
+    outcome: 'compile-error',
+    file: 'k.cl',
+    line: 2,
+    column: 10,
+  });
   expect(await attempt('atomic_inc(a + get_global_id(0));')).toMatchObject({
     outcome: 'fault',
     line: 2,
@@ -224,7 +307,8 @@ test('mistakes are located', async () => {
 });
 
 test('images are unsupported', async () => {
-  const text = 'kernel void k(read_only image2d_t a, global float4 *b) {\n*b = read_imagef(a, (int2)0);\n}';
+  const text =
+    'kernel void k(read_only image2d_t a, global float4 *b) {\n*b = read_imagef(a, (int2)0);\n}';
   const result = await onSim(source('k.cl', text));
   expect(result.outcome).toBe('unsupported');
   expect(firstError(result)).toMatchObject({ line: 2, message: expect.stringContaining('images') });

@@ -35,6 +35,13 @@ export function languageOfText(text: string): Language | undefined {
   return found.length === 1 ? found[0]?.[0] : undefined;
 }
 
+/** The extension that a file with this text should have, where the text tells. */
+export function extensionOfText(text: string): string | undefined {
+  if (/^\s*\.version\s+\d/.test(codeOnly(text))) return '.ptx';
+  const language = languageOfText(text);
+  return language && LANGUAGES[language].extension;
+}
+
 export function hasHostMain(file: SourceFile): boolean {
   const code = codeOnly(file.text);
   return [...code.matchAll(/\b(?:int|void|auto)\s+main\s*\(/g)].some(

@@ -21,12 +21,18 @@ function withRequiredSizes(output: string): string {
 /** With line information, LLVM 19 can write a label or a `.loc` in the middle of a call. */
 function withWholeCalls(ptx: string): string {
   const intruder = /^(?:\$\w+:|\s*\.loc\s.*)\n/gm;
-  return ptx.replace(/^\s*call\b[^;]*;/gm, (call) => (call.match(intruder)?.join('') ?? '') + call.replace(intruder, ''));
+  return ptx.replace(
+    /^\s*call\b[^;]*;/gm,
+    (call) => (call.match(intruder)?.join('') ?? '') + call.replace(intruder, ''),
+  );
 }
 
 /** DWARF says `k.tile` where the code has `k_$_tile`. */
 function withLegalSymbols(ptx: string): string {
-  return ptx.replace(/^(\.b64 )([\w$]+(?:\.[\w$]+)+)/gm, (_, start: string, name: string) => start + name.replaceAll('.', () => '_$_'));
+  return ptx.replace(
+    /^(\.b64 )([\w$]+(?:\.[\w$]+)+)/gm,
+    (_, start: string, name: string) => start + name.replaceAll('.', () => '_$_'),
+  );
 }
 
 /** Turns what clang printed into PTX that is whole and legal. */

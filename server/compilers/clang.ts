@@ -13,7 +13,11 @@ export interface ClangTools {
   libclc: string;
 }
 
-const EXTENSIONS = ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics', 'cl_khr_subgroups'];
+const EXTENSIONS = [
+  'cl_khr_int64_base_atomics',
+  'cl_khr_int64_extended_atomics',
+  'cl_khr_subgroups',
+];
 
 /** The optional parts of OpenCL C 3.0 that the simulator has. */
 const FEATURES = [
@@ -72,7 +76,9 @@ export function clangForOpenCl(tools: ClangTools): CompilerProgram {
         ...[OPENCL_BUILTINS, tools.libclc].flatMap(link),
         ...commonFlags(translation, unit, folder),
         // Some features are known only to clang's header, which goes by their macros.
-        ...(translation.flags.includes('-cl-std=CL3.0') ? FEATURES.map((name) => `-D${name}=1`) : []),
+        ...(translation.flags.includes('-cl-std=CL3.0')
+          ? FEATURES.map((name) => `-D${name}=1`)
+          : []),
         ...translation.flags,
       ];
       const fixesSize = translation.files.some(({ text }) => text.includes('reqd_work_group_size'));
@@ -98,7 +104,8 @@ export function clangForCuda(tools: ClangTools): CompilerProgram {
       "This host has no NVIDIA compiler, so clang compiled this kernel. It has the usual built-ins, but not NVIDIA's libraries (half, cooperative groups, CUB), and its maths may differ in the last bits.",
     rejections: [1, 70],
     epilogue: INSTANCES_BY_ADDRESS.epilogue,
-    readOutput: (stdout, translation) => INSTANCES_BY_ADDRESS.readOutput(mendPtx(stdout), translation),
+    readOutput: (stdout, translation) =>
+      INSTANCES_BY_ADDRESS.readOutput(mendPtx(stdout), translation),
     confinement: (translation, unit, folder) => ({
       command: [
         ...[tools.clang, '--no-default-config', '-x', 'cuda', '--cuda-device-only', '-std=c++17'],

@@ -59,7 +59,7 @@ export const CLANG: Part = {
 export const LIBCLC: Part = {
   name: 'libclc',
   isPresent: ({ libclc }) => Boolean(libclc),
-  deb: { folder: 'libclc', choices: ['libclc-19', 'libclc-15'] },
+  deb: { folder: 'libclc', choices: ['libclc-19', 'libclc-18', 'libclc-15'] },
   without: CLANG.without,
   otherwise:
     "Install your distribution's libclc, of release 19 or earlier, and run `lanewise setup`.",

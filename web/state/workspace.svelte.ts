@@ -12,9 +12,9 @@ import {
 import type { Kernel } from '../../core/signature.ts';
 import { asSource, type SourceFile } from '../../core/source/files.ts';
 import {
-  LANGUAGES,
+  extensionOf,
+  extensionOfText,
   languageOfFile,
-  languageOfText,
   type Language,
 } from '../../core/source/language.ts';
 import { DataStore } from './data-store.svelte.ts';
@@ -156,12 +156,12 @@ export class Workspace {
       files: this.files.map((file) => (file.name === name ? { name, text } : file)),
       change,
     });
-    const language = isMain ? languageOfText(text) : undefined;
-    if (language && language !== languageOfFile(name)) {
+    const extension = isMain ? extensionOfText(text) : undefined;
+    if (extension && extension !== extensionOf(name)) {
       // Macros are the only flags that two languages share.
-      const macros = language === 'wgsl' ? [] : (this.flags.match(/(?<!\S)-D\S+/g) ?? []);
+      const macros = extension === '.wgsl' ? [] : (this.flags.match(/(?<!\S)-D\S+/g) ?? []);
       this.setFlags(macros.join(' '));
-      this.renameFile(name, name.replace(/\.[^./]*$/, '') + LANGUAGES[language].extension);
+      this.renameFile(name, name.replace(/\.[^./]*$/, '') + extension);
     }
   }
 
