@@ -1,3 +1,4 @@
+import { filesNamedIn } from './data/files.ts';
 import type { Playground, PlaygroundFile } from './playground.ts';
 import { LANGUAGES, type Language } from './source/language.ts';
 import { z } from './zod.ts';
@@ -8,10 +9,6 @@ export const CONTENTS_FILE = 'gallery.json';
 
 /** Levels, easiest first. Each lists its examples in order, with their topics. */
 const contentsSchema = z.record(z.string(), z.record(z.string(), z.array(z.string())));
-
-const dataFilesSchema = z.object({
-  buffers: z.record(z.string(), z.object({ file: z.string().optional() })).default({}),
-});
 
 /** One example in one language. */
 export interface Example {
@@ -24,8 +21,6 @@ export interface Example {
   topics: string[];
   title: string;
   about: string;
-  /** The launch as its file has it. */
-  launchText: string;
   playground: Playground;
 }
 
@@ -41,26 +36,19 @@ export function readGallery(folder: readonly PlaygroundFile[]): Example[] {
 
   return Object.entries(contents).flatMap(([level, examples]) =>
     Object.entries(examples).flatMap(([name, topics]) => {
-      const launchText = need(`${name}.launch.json`).text ?? '';
-      const launch: unknown = JSON.parse(launchText);
-      const data = dataFileNames(launch).map(need);
+      const launch: unknown = JSON.parse(need(`${name}.launch.json`).text ?? '');
+      const data = [...new Set(filesNamedIn(launch).values())].map(need);
       const versions = (Object.keys(LANGUAGES) as Language[]).flatMap((language): Example[] => {
         const source = byName.get(name + LANGUAGES[language].extension);
         if (!source) return [];
         const { title, about } = headingOf(source);
-        const playground = { files: [source, ...data], launch, title };
-        const file = source.name;
-        return [{ name, file, language, level, topics, title, about, launchText, playground }];
+        const playground = { files: [source, ...data], launch };
+        return [{ name, file: source.name, language, level, topics, title, about, playground }];
       });
       if (versions.length === 0) throw new Error(`The example ${name} has no source.`);
       return versions;
     }),
   );
-}
-
-function dataFileNames(launch: unknown): string[] {
-  const buffers = Object.values(dataFilesSchema.parse(launch).buffers);
-  return [...new Set(buffers.flatMap(({ file }) => file ?? []))];
 }
 
 function headingOf({ name, text = '' }: PlaygroundFile): { title: string; about: string } {

@@ -39,7 +39,7 @@ test('the form follows the signature without losing what was typed', async () =>
 
 test("an earlier launch's defines do not break a pasted kernel", async () => {
   const bench = await open();
-  await bench.openExample('CUDA Multiply');
+  await bench.openExample('CUDA Multiply matrices in tiles');
   await bench.pasteCode('__global__ void mine(int *out) { const int TILE = 4; out[0] = TILE; }');
   expect(await bench.run()).toBe('ok');
 });

@@ -5,6 +5,7 @@ import { readGallery, type Example } from '../core/gallery.ts';
 import { ROOT } from '../server/paths.ts';
 
 export const EXAMPLES_DIR = join(ROOT, 'kernels/examples');
+export const THUMBNAILS_DIR = join(ROOT, 'kernels/thumbnails');
 
 export function readExamples(): Example[] {
   return readGallery(
@@ -15,4 +16,9 @@ export function readExamples(): Example[] {
         : { name, base64: bytes.toString('base64') };
     }),
   );
+}
+
+/** A filter that leaves one version of each example. */
+export function isFirstVersion({ name }: Example, index: number, all: Example[]): boolean {
+  return all[index - 1]?.name !== name;
 }

@@ -6,13 +6,14 @@
   import Panes from './shell/Panes.svelte';
   import Toolbar from './shell/Toolbar.svelte';
   import { AppState, setApp } from './state/app.svelte.ts';
-  import { firstExample } from './state/examples.ts';
+  import { firstExample, openRequestedExample } from './state/examples.ts';
   import { importFiles } from './state/import-files.ts';
 
   const INSPECT_AFTER_MS = { typing: 700, paste: 250 };
 
   const app = setApp(new AppState());
   const { workspace, runs, devices, server, theme } = app;
+  void openRequestedExample(app);
 
   $effect(() => {
     document.documentElement.style.colorScheme = theme.dark ? 'dark' : 'light';

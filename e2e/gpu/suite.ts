@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import type { DeviceInfo } from '../../core/device.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import type { RunResult } from '../../core/result.ts';
+import { readExamples } from '../../scripts/examples.ts';
 import { launchFor, REFERENCES } from '../kernels/references.ts';
-import { casesAndExamples, casesIn } from '../testing/files.ts';
+import { casesIn } from '../testing/files.ts';
 
 /** What must hold on real hardware. It needs no test runner, so that a small bundle can carry it. */
 export interface Check {
@@ -91,17 +92,22 @@ function corpusChecks(): Check[] {
 }
 
 export function checksFor({ kind }: Pick<DeviceInfo, 'kind'>): Check[] {
-  const cases = casesAndExamples(kind === 'opencl' ? '.cl' : '.cu').map(
+  const cases = casesIn('e2e/cases', kind === 'opencl' ? '.cl' : '.cu').map(
     ({ name, text, launch }) => ({
       name,
       request: { files: [{ name, text }], launch },
       verify: passes,
     }),
   );
+  // The simulator gets the examples in a test of their own.
+  const examples = readExamples()
+    .filter(({ language }) => language === kind)
+    .map(({ file, playground }) => ({ name: file, request: playground, verify: passes }));
   // The cases come last, to show that the device still works after the faults.
   return [
     ...(kind === 'opencl' ? [] : CUDA_CHECKS),
     ...cases,
+    ...examples,
     ...(kind === 'cuda' ? corpusChecks() : []),
   ];
 }

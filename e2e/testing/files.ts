@@ -31,8 +31,13 @@ export function casesIn(folder: string, extension: string): Case[] {
   });
 }
 
+/** Only a few of the examples, for tests that are slow. examples.test.ts runs them all. */
 export function casesAndExamples(extension: string): Case[] {
-  return ['e2e/cases', 'kernels/examples'].flatMap((folder) => casesIn(folder, extension));
+  const examples = ['saxpy', 'scan', 'reduce', 'matmul'].map((name) => name + extension);
+  return [
+    ...casesIn('e2e/cases', extension),
+    ...casesIn('kernels/examples', extension).filter(({ name }) => examples.includes(name)),
+  ];
 }
 
 /** A temporary folder of files. */

@@ -10,5 +10,5 @@ struct Params { a: f32, n: u32 }
 @compute @workgroup_size(256)
 fn saxpy(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
-  if (i < params.n) { out[i] = params.a * x[i] + y[i]; }
+  if i < params.n { out[i] = params.a * x[i] + y[i]; }
 }

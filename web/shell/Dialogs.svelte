@@ -2,14 +2,21 @@
   import X from '@lucide/svelte/icons/x';
   import { Dialog } from 'bits-ui';
   import { untrack } from 'svelte';
+  import LazyGallery from '../gallery/LazyGallery.svelte';
   import { getApp } from '../state/app.svelte.ts';
   import CommandList from './CommandList.svelte';
   import { allCommands } from './commands.ts';
   import DevicePanel from './DevicePanel.svelte';
   import FileNameForm from './FileNameForm.svelte';
-  import { thingsToOpen } from './things-to-open.ts';
+  import OpenList from './OpenList.svelte';
 
-  const TITLES = { commands: 'Commands', open: 'Open', devices: 'Devices', file: 'Name the file' };
+  const TITLES = {
+    commands: 'Commands',
+    open: 'Open',
+    gallery: 'Gallery',
+    devices: 'Devices',
+    file: 'Name the file',
+  };
 
   const app = getApp();
   const close = (): void => void (app.dialog = undefined);
@@ -27,11 +34,12 @@
             <DevicePanel />
           {:else if dialog.kind === 'file'}
             <FileNameForm renaming={dialog.renaming} {close} />
+          {:else if dialog.kind === 'gallery'}
+            <LazyGallery {close} />
+          {:else if dialog.kind === 'open'}
+            <OpenList {close} />
           {:else}
-            <CommandList
-              groups={untrack(() => (dialog.kind === 'open' ? thingsToOpen : allCommands)(app))}
-              {close}
-            />
+            <CommandList groups={untrack(() => allCommands(app))} {close} />
           {/if}
           <Dialog.Close class="button small" aria-label="Close"><X size={16} /></Dialog.Close>
         </Dialog.Content>

@@ -2,6 +2,7 @@
   import CommandIcon from '@lucide/svelte/icons/command';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Info from '@lucide/svelte/icons/info';
+  import LayoutGrid from '@lucide/svelte/icons/layout-grid';
   import Moon from '@lucide/svelte/icons/moon';
   import Play from '@lucide/svelte/icons/play';
   import Square from '@lucide/svelte/icons/square';
@@ -23,6 +24,13 @@
     onclick={() => (app.dialog = { kind: 'open' })}
   >
     <FolderOpen size={16} /><span class="wide">Open</span>
+  </button>
+  <button
+    class="button wide"
+    title="Browse the examples ({shortcut('E')})"
+    onclick={() => (app.dialog = { kind: 'gallery' })}
+  >
+    <LayoutGrid size={16} />Gallery
   </button>
   <span class="spacer wide"></span>
 

@@ -47,6 +47,7 @@ export function allCommands(app: AppState): CommandGroups {
   ];
   const file: Command[] = [
     { label: 'Open an example or a draft', key: 'O', perform: open({ kind: 'open' }) },
+    { label: 'Browse the gallery', key: 'E', perform: open({ kind: 'gallery' }) },
     { label: 'Add a file', perform: open({ kind: 'file' }) },
     {
       label: `Rename ${activeFile.name}`,

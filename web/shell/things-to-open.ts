@@ -1,9 +1,12 @@
+import type { Example } from '../../core/gallery.ts';
 import { LANGUAGES, type Language } from '../../core/source/language.ts';
 import type { AppState } from '../state/app.svelte.ts';
 import { savedDrafts } from '../state/drafts.ts';
-import { EXAMPLES } from '../state/examples.ts';
+import { openExample } from '../state/examples.ts';
 import { chooseFiles } from '../state/import-files.ts';
 import type { CommandGroups } from './commands.ts';
+
+const ALL_LANGUAGES = Object.keys(LANGUAGES) as Language[];
 
 export function thingsToOpen(app: AppState): CommandGroups {
   const { workspace } = app;
@@ -19,25 +22,33 @@ export function thingsToOpen(app: AppState): CommandGroups {
     }),
     perform: () => workspace.open(saved),
   }));
-  const languages = Object.keys(LANGUAGES) as Language[];
-  const blank = languages.map((language) => ({
+  const blank = ALL_LANGUAGES.map((language) => ({
     label: `Empty ${LANGUAGES[language].label} file`,
     perform: () =>
       workspace.openNew([{ name: `kernel${LANGUAGES[language].extension}`, text: '' }]),
   }));
-  const examples = languages
-    .toSorted((a, b) => Number(b === workspace.language) - Number(a === workspace.language))
-    .map((language): CommandGroups[number] => [
-      `${LANGUAGES[language].label} examples`,
-      EXAMPLES.filter((example) => example.language === language).map((example) => ({
-        label: example.title,
-        detail: example.about,
-        perform: () => workspace.open(example),
-      })),
-    ]);
+  const gallery = {
+    label: 'Browse the gallery',
+    detail: 'examples, with pictures',
+    perform: () => void (app.dialog = { kind: 'gallery' }),
+  };
+  const files = { label: 'Files from this computer', perform: () => chooseFiles(app) };
   return [
-    ...examples,
-    ['New', [...blank, { label: 'Files from this computer', perform: () => chooseFiles(app) }]],
+    ['New', [gallery, ...blank, files]],
     ['Your drafts', drafts],
   ];
+}
+
+export function examplesToOpen(app: AppState, examples: readonly Example[]): CommandGroups {
+  const isCurrent = (language: Language): number => Number(language === app.workspace.language);
+  return ALL_LANGUAGES.toSorted((a, b) => isCurrent(b) - isCurrent(a)).map((language) => [
+    `${LANGUAGES[language].label} examples`,
+    examples
+      .filter((example) => example.language === language)
+      .map((example) => ({
+        label: example.title,
+        detail: example.about,
+        perform: () => openExample(app, example),
+      })),
+  ]);
 }

@@ -9,7 +9,7 @@ import { Theme } from './theme.svelte.ts';
 import { LAUNCH_FILE, Workspace } from './workspace.svelte.ts';
 
 export type Dialog =
-  | { kind: 'commands' | 'open' | 'devices' }
+  | { kind: 'commands' | 'open' | 'gallery' | 'devices' }
   /** Names a new file, or renames one. */
   | { kind: 'file'; renaming?: string };
 

@@ -30,7 +30,7 @@ import {
   type Draft,
   type SavedDraft,
 } from './drafts.ts';
-import { EXAMPLES, firstExample } from './examples.ts';
+import { firstExample } from './examples.ts';
 
 export const LAUNCH_FILE = 'launch.json';
 const SAVE_AFTER_MS = 300;
@@ -38,7 +38,7 @@ const NO_DATA: DataEntry[] = [];
 
 function startingPoint(): SavedDraft | undefined {
   const key = openInTab() ?? '';
-  const draft = loadDraft(key) ?? EXAMPLES.find((example) => example.key === key)?.draft;
+  const draft = loadDraft(key);
   return draft ? { key, draft } : savedDrafts()[0];
 }
 

@@ -1,0 +1,110 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expect, test } from 'vitest';
+import { isFirstVersion, readExamples } from '../scripts/examples.ts';
+import { textOf, usePages, valueOf } from './testing/page.ts';
+
+const open = usePages();
+const EXAMPLES = readExamples();
+const MINE = '__global__ void mine(int *out) { out[0] = 7; }';
+
+async function openGallery({ page }) {
+  await page.keyboard.press('Control+E');
+  const gallery = page.getByRole('dialog', { name: 'Gallery' });
+  const search = gallery.getByRole('searchbox');
+  await search.waitFor();
+  return { gallery, search, cards: gallery.getByRole('link') };
+}
+
+const visit = (bench, query) => bench.open(new URL(query, bench.page.url()).href);
+
+test('none of it is in the first load, and every card has its thumbnail', async () => {
+  const bodies = [];
+  const before = (page) =>
+    page.on('response', (response) => bodies.push(response.text().catch(() => '')));
+  const hasExamples = async () => (await Promise.all(bodies)).join().includes('Bitonic sort');
+  const bench = await open({ before, viewport: { width: 1400, height: 3000 } });
+  expect(await hasExamples()).toBe(false);
+
+  const { cards } = await openGallery(bench);
+  expect(await hasExamples()).toBe(true);
+  expect(await cards.locator('strong').allInnerTexts()).toEqual(
+    EXAMPLES.filter(isFirstVersion).map(({ title }) => title),
+  );
+  const blank = () =>
+    cards.evaluateAll((all) =>
+      all
+        .filter(
+          (card) =>
+            !card.querySelector('img')?.naturalWidth && !card.querySelector('.text')?.textContent,
+        )
+        .map((card) => card.href),
+    );
+  await expect.poll(blank).toEqual([]);
+});
+
+test('the keyboard finds an example, and the work that was open is kept', async () => {
+  const bench = await open();
+  const { keyboard } = bench.page;
+  await bench.pasteCode(MINE);
+  const { gallery, search } = await openGallery(bench);
+  const focused = gallery.locator('a:focus');
+
+  await keyboard.press('Tab');
+  await keyboard.press('ArrowRight');
+  await keyboard.press('Tab');
+  await textOf(focused).toContain('Hello, threads');
+  await keyboard.press('ArrowRight');
+  await textOf(focused).toContain('Add two vectors');
+  const above = await focused.boundingBox();
+  await keyboard.press('ArrowDown');
+  const below = await focused.boundingBox();
+  expect([below.x, below.y > above.y]).toEqual([above.x, true]);
+
+  await keyboard.type('histog');
+  await valueOf(search).toBe('histog');
+  await keyboard.press('Enter');
+  await textOf(bench.code).toContain('histogram.cl');
+  expect(await bench.run()).toBe('ok');
+
+  await bench.openExample('drafts saxpy');
+  expect(await bench.codeText()).toBe(MINE);
+});
+
+test('an address opens an example, which a reload keeps until it is edited', async () => {
+  const bench = await open();
+  await visit(bench, '/?example=life.wgsl');
+  await textOf(bench.code).toContain('life.wgsl');
+  expect(await bench.run()).toBe('ok');
+  await bench.page.reload();
+  await textOf(bench.code).toContain('life.wgsl');
+
+  await bench.pasteCode('// mine');
+  await bench.page.reload();
+  expect(await bench.codeText()).toBe('// mine');
+
+  await visit(bench, '/?example=mandlebrot.cu');
+  await textOf(bench.page.getByRole('complementary', { name: 'Notices' })).toMatch(
+    /no example called mandlebrot\.cu\. Did you mean mandelbrot\.cu/,
+  );
+  expect(await bench.codeText()).toBe('// mine');
+});
+
+test.each([
+  ['light', { colorScheme: 'light' }],
+  ['dark', { colorScheme: 'dark' }],
+  ['phone', { viewport: { width: 360, height: 740 } }],
+])('the %s gallery fits, and passes axe', async (_, options) => {
+  const bench = await open(options);
+  const { gallery, cards } = await openGallery(bench);
+  await bench.page.evaluate(
+    readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'),
+  );
+  const { violations } = await bench.page.evaluate(`axe.run('[role=dialog]')`);
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  const spill = (shelves) => shelves.scrollWidth - shelves.clientWidth;
+  expect(await gallery.locator('.shelves').evaluate(spill)).toBe(0);
+
+  await cards.filter({ hasText: 'Tensor cores' }).click();
+  await textOf(bench.code).toContain('tensor-cores.cu');
+});

@@ -1,0 +1,10 @@
+// Reverse in blocks: threads pass values to each other through shared memory.
+// Remove the barrier, and some work-items read a slot before its owner has filled it.
+kernel void reverse(global float *values) {
+  local float slots[BLOCK];  // OpenCL calls it local memory. Each work-group has its own.
+  int t = get_local_id(0), i = get_global_id(0);
+
+  slots[t] = values[i];
+  barrier(CLK_LOCAL_MEM_FENCE);  // Nobody goes on until the whole group has got here.
+  values[i] = slots[BLOCK - 1 - t];
+}

@@ -1,0 +1,29 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { encode } from 'fast-png';
+import { DEFAULT_LIMITS } from '../core/limits.ts';
+import { resultOf } from '../core/result.ts';
+import { Host } from '../server/jobs/host.ts';
+import { isFirstVersion, readExamples, THUMBNAILS_DIR } from './examples.ts';
+import { thumbnailOf } from './thumbnail.ts';
+
+/** Runs each example on the simulator, and draws what it gives. */
+
+const files = new Map<string, string | Uint8Array>();
+const host = await Host.open({ limits: DEFAULT_LIMITS });
+try {
+  for (const example of readExamples().filter(isFirstVersion)) {
+    const result = resultOf(await host.record({ ...example.playground, device: 'sim' }));
+    if (result.outcome !== 'ok') throw new Error(`${example.file} ended as ${result.outcome}.`);
+    const thumbnail = thumbnailOf(example, result);
+    if (typeof thumbnail === 'string') files.set(`${example.name}.txt`, thumbnail);
+    else files.set(`${example.name}.png`, encode(thumbnail, { zlib: { level: 9 } }));
+  }
+} finally {
+  await host.close();
+}
+
+rmSync(THUMBNAILS_DIR, { recursive: true, force: true });
+mkdirSync(THUMBNAILS_DIR);
+for (const [name, contents] of files) writeFileSync(join(THUMBNAILS_DIR, name), contents);
+console.log(`Wrote ${files.size} thumbnails to ${THUMBNAILS_DIR}.`);
