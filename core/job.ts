@@ -1,7 +1,7 @@
-import { checkDataSize, filesNamedIn, splitFiles } from './data/files.ts';
+import { checkDataSize, filesNamedIn, findDataFile, splitFiles } from './data/files.ts';
 import { failure } from './diagnostics.ts';
 import { checkFlags } from './flags.ts';
-import { parseLaunch, refuseDataFiles, type Launch } from './launch/schema.ts';
+import { parseLaunch, type Launch } from './launch/schema.ts';
 import type { Limits } from './limits.ts';
 import type { PlaygroundFile, RunRequest } from './playground.ts';
 import { checkFileCount, readSources, type SourceFile } from './source/files.ts';
@@ -33,13 +33,15 @@ export function prepareJob(request: RunRequest, limits: Limits): Job {
     throw failure('unsupported', 'no-analysis', message);
   }
   const launch = request.launch == null ? undefined : parseLaunch(request.launch);
-  if (launch) refuseDataFiles(launch);
 
   checkFileCount(request.files, limits);
   const { sources, data } = splitFiles(request);
   const files = readSources(sources, limits);
   checkDataSize(data, limits);
-  const named = [...filesNamedIn(launch).values()];
+  const named = filesNamedIn(launch);
+  // To compile, only the files that a define measures need to be sent.
+  if (!request.compileOnly && !request.emitPtx)
+    for (const [buffer, file] of named) findDataFile(data, buffer, file);
   const language = languageOf(files);
   if (language !== 'wgsl') refuseHostIncludes(files);
   if (request.argv?.length || request.stdin) {
@@ -49,7 +51,7 @@ export function prepareJob(request: RunRequest, limits: Limits): Job {
   return {
     language,
     files,
-    data: data.filter(({ name }) => named.includes(name)),
+    data: data.filter(({ name }) => [...named.values()].includes(name)),
     flags: checkFlags(request.flags ?? [], language),
     launch,
     compileOnly: request.compileOnly ?? false,

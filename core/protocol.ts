@@ -11,9 +11,17 @@ import { z } from './zod.ts';
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 15_000;
 
-/** For a request's body too. It leaves room for escapes in the source, and for a long launch. */
-export function largestMessage({ sourceBytes }: Limits): number {
+/** A message is one string, and V8's end at 512 MiB. */
+const LONGEST_STRING = 500 * 1024 ** 2;
+
+/** A request without data files. It leaves room for escapes in the source, and for a long launch. */
+export function largestWithoutData({ sourceBytes }: Limits): number {
   return Math.max(16 * 1024 ** 2, 4 * sourceBytes);
+}
+
+/** For a request's body too. Data grows by a third as base64, and by up to a half as text. */
+export function largestMessage(limits: Limits): number {
+  return Math.min(LONGEST_STRING, largestWithoutData(limits) + 1.5 * limits.dataBytes);
 }
 
 /** Chosen by the client; tags every message about one run. */

@@ -1,13 +1,18 @@
 import type { z } from './zod.ts';
 
-/** `['steps', 0, 'threads']` as `steps[0].threads`. */
+/** `['steps', 0, 'threads']` as `steps[0].threads`. A key with a dot in it is `["pos.x"]`. */
 export function formatPath(path: readonly PropertyKey[]): string {
-  const parts = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
+  const parts = path.map((key) => {
+    if (typeof key === 'number') return `[${key}]`;
+    return String(key).includes('.') ? `["${String(key)}"]` : `.${String(key)}`;
+  });
   return parts.join('').replace(/^\./, '');
 }
 
 export function parsePath(field: string): (string | number)[] {
-  return [...field.matchAll(/\[(\d+)\]|([^.[\]]+)/g)].map(([, index, key]) => key ?? Number(index));
+  return [...field.matchAll(/\[(\d+)\]|\["([^"]*)"\]|([^.[\]]+)/g)].map(
+    ([, index, quoted, key]) => quoted ?? key ?? Number(index),
+  );
 }
 
 /** One line that names the first field at fault. */

@@ -1,17 +1,20 @@
+import { launchError } from '../diagnostics.ts';
 import { overLimit, type Limits } from '../limits.ts';
 import type { Playground, PlaygroundFile } from '../playground.ts';
 import { decodeBase64, decodeText } from '../source/decode.ts';
 import { findIncludes, resolveInclude } from '../source/includes.ts';
 import { extensionOf, languageOfFile } from '../source/language.ts';
 import { isRecord } from '../validation.ts';
-import { formatBytes } from '../wording.ts';
+import { didYouMean, formatBytes, listNames } from '../wording.ts';
 
 /** Which of a playground's files are data. They stay as they came until a runner reads them. */
 
-export const DATA_EXTENSIONS = [
+const DATA_EXTENSIONS = [
   ...['.csv', '.tsv', '.tab', '.txt', '.dat', '.json', '.npy'],
-  ...['.png', '.jpg', '.jpeg', '.bin', '.raw'],
+  ...['.png', '.jpg', '.jpeg'],
 ];
+
+export const RAW_EXTENSION = /^\.(?:bin|raw|[iuf](?:8|16|32|64))$/;
 
 export interface SplitFiles {
   /** The main source is first. */
@@ -20,7 +23,7 @@ export interface SplitFiles {
 }
 
 export function hasDataExtension(name: string): boolean {
-  return DATA_EXTENSIONS.includes(extensionOf(name));
+  return DATA_EXTENSIONS.includes(extensionOf(name)) || RAW_EXTENSION.test(extensionOf(name));
 }
 
 /** `./a.csv` and Windows' `data\a.csv` as a playground names them. */
@@ -60,6 +63,20 @@ export function splitFiles({ files, launch }: Pick<Playground, 'files' | 'launch
     sources: files.filter((file) => sources.has(file)),
     data: files.filter((file) => named.has(file.name) || !sources.has(file)),
   };
+}
+
+export function findDataFile(
+  data: readonly PlaygroundFile[],
+  buffer: string,
+  written: string,
+): PlaygroundFile {
+  const wanted = plainFileName(written);
+  const file = data.find(({ name }) => name === wanted);
+  if (file) return file;
+  const names = data.map(({ name }) => name);
+  const offer = names.length > 0 ? ` It has ${listNames(names)}.` : ' Add it to its files.';
+  const message = `the playground has no data file called ${wanted}.${didYouMean(wanted, names) || offer}`;
+  throw launchError(`buffers.${buffer}.file`, message, 'no-data-file');
 }
 
 export function bytesOf({ text, base64 = '' }: Omit<PlaygroundFile, 'name'>): Uint8Array {

@@ -3,7 +3,8 @@ import { diagnostic, failure, RunFailure, type Outcome, type Warn } from '../dia
 import { failureEvents, type RunEvent } from '../events.ts';
 import type { Job } from '../job.ts';
 import { checkMemory, planBuffers } from '../launch/buffers.ts';
-import { checkDisplay } from '../launch/display.ts';
+import { LaunchData } from '../launch/data.ts';
+import { checkDisplay, holderOf } from '../launch/display.ts';
 import { inferLaunch } from '../launch/infer.ts';
 import { kernelSteps, type Launch } from '../launch/schema.ts';
 import { evaluateDefines, launchScope } from '../launch/scope.ts';
@@ -44,7 +45,8 @@ async function* compileAndPlan(
   const { files, flags, limits, language } = job;
   yield { type: 'phase', phase: 'compile' };
   const given = job.launch ?? { steps: [] };
-  const defines = evaluateDefines(given, launchScope(given, limits, warn));
+  let data = new LaunchData(given, job.data ?? [], limits);
+  const defines = evaluateDefines(given, launchScope(given, limits, warn, data));
   const kernelNames = [...new Set(kernelSteps(given.steps).map((step) => step.kernel))];
 
   const startedAt = performance.now();
@@ -57,9 +59,11 @@ async function* compileAndPlan(
 
   yield { type: 'phase', phase: 'upload' };
   const launch = job.launch ?? (yield* infer(kernels, job));
-  const scope = launchScope(launch, limits, warn);
+  if (launch !== given) data = new LaunchData(launch, [], limits);
+  const scope = launchScope(launch, limits, warn, data.useKernels(kernels));
   for (const name of scope.constantNames) scope.constant(name);
-  const buffers = planBuffers(launch, scope);
+  const buffers = planBuffers(launch, scope, data);
+  for (const entry of data.diagnostics) yield { type: 'diagnostic', diagnostic: entry };
   checkMemory(buffers, limits, device.info);
   checkDisplay(launch, warn);
   const animation = job.pictures ? launch.animation : undefined;
@@ -70,7 +74,7 @@ async function* compileAndPlan(
     language,
     device: device.info,
     warn,
-    watched: animation?.buffer,
+    watched: animation && holderOf(animation.buffer),
   });
   const film = animation && planFilm(animation, buffers, schedule, limits, warn);
   return { buffers, schedule, film, symbols: planSymbols(launch, buffers, language) };

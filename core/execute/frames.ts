@@ -1,16 +1,18 @@
 import type { Device } from '../device.ts';
 import type { Warn } from '../diagnostics.ts';
 import type { RunEvent } from '../events.ts';
-import type { Buffers, PlannedBuffer } from '../launch/buffers.ts';
-import { MOST_FRAMES, type Animation } from '../launch/display.ts';
+import type { Buffers, Part, PlannedBuffer } from '../launch/buffers.ts';
+import { holderOf, MOST_FRAMES, type Animation } from '../launch/display.ts';
 import type { Moment, Schedule } from '../launch/steps.ts';
 import { formatLimit, LIMIT_SETTINGS, type Limits } from '../limits.ts';
-import { formatBytes, formatCount, plural } from '../wording.ts';
+import { formatBytes, formatCount, listNames, plural } from '../wording.ts';
 import { inChunks } from './chunks.ts';
 
 /** The frames that a run will take. */
 export interface Film {
   buffer: PlannedBuffer;
+  /** All of the buffer, or one field of its structs. */
+  part: Part;
   moments: Moment[];
   /** Why there are fewer frames than the launch asks for, if there are. */
   thinned: string | null;
@@ -24,14 +26,24 @@ export function planFilm(
   limits: Limits,
   warn: Warn,
 ): Film | undefined {
-  const buffer = buffers.get(name);
+  const buffer = buffers.get(holderOf(name));
   const passes = moments.length - 1;
   if (!buffer || passes < 1) return undefined;
 
-  const fitting = Math.floor(limits.animationBytes / buffer.byteLength);
+  const part = buffer.parts.find(({ shown }) => shown.name === name);
+  if (!part) {
+    const names = listNames(
+      buffer.parts.map(({ shown }) => shown.name),
+      'or',
+    );
+    warn('animation.buffer', 'no-animation', `frames can be taken of ${names}.`);
+    return undefined;
+  }
+  const { byteLength } = part.shown;
+  const fitting = Math.floor(limits.animationBytes / byteLength);
   const room = `${formatLimit('animationBytes', limits.animationBytes)} (${LIMIT_SETTINGS.animationBytes.flag})`;
   if (fitting < 2) {
-    const message = `${name} is ${formatBytes(buffer.byteLength)}, so not even two frames fit in ${room}. None was taken.`;
+    const message = `${name} is ${formatBytes(byteLength)}, so not even two frames fit in ${room}. None was taken.`;
     warn('animation.buffer', 'no-animation', message);
     return undefined;
   }
@@ -41,6 +53,7 @@ export function planFilm(
   const thinned = `Thinned to a frame every ${formatCount(Math.min(every, passes))} passes, to fit in ${bound}.`;
   return {
     buffer,
+    part,
     moments: [
       ...moments.filter(({ pass }) => pass % every === 0 && pass < passes),
       { ...moments[passes]!, calls: calls.length },
@@ -49,19 +62,19 @@ export function planFilm(
   };
 }
 
-export function* announce({ buffer, moments, thinned }: Film): Generator<RunEvent> {
-  const { name, type: elementType, shape } = buffer;
+export function* announce({ part, moments, thinned }: Film): Generator<RunEvent> {
+  const { name, type: elementType, shape } = part.shown;
   const passes = moments.map(({ pass }) => pass);
   yield { type: 'animation', name, elementType, shape: [...shape], passes, thinned };
 }
 
 export async function* takeFrame(
   device: Device,
-  { buffer }: Film,
+  { buffer, part }: Film,
   { storage }: Moment,
 ): AsyncGenerator<RunEvent> {
   const bytes = buffer.blank();
   await device.read(storage, bytes);
-  yield { type: 'frame', name: buffer.name };
-  yield* inChunks(buffer.name, bytes);
+  yield { type: 'frame', name: part.shown.name };
+  yield* inChunks(part.shown.name, part.from(bytes));
 }

@@ -21,6 +21,10 @@ export interface Scope {
   constant(name: string): number | undefined;
   isBuffer(name: string): boolean;
   shape(buffer: string): readonly number[];
+  /** The shape that `len`, `rows` or `cols` reads, where a file makes it another. */
+  measured?(buffer: string, measure: string): readonly number[];
+  /** The names, such as `p.x`, that a buffer of structs is read by. */
+  fieldsOf?(buffer: string): string[] | undefined;
   variables?: Record<string, Evaluate>;
   /** Present where the expression may read buffers. Called on first evaluation. */
   values?: (buffer: string) => Elements;
@@ -121,7 +125,7 @@ class ExpressionCompiler {
       if (node.arguments.length !== 1 || !buffer || !this.scope.isBuffer(buffer)) {
         throw this.error(`${name}() takes the name of a buffer.`);
       }
-      const value = measure(this.scope.shape(buffer));
+      const value = measure(this.scope.measured?.(buffer, name) ?? this.scope.shape(buffer));
       return () => value;
     }
     const apply = own(FUNCTIONS, name) ?? own(FUNCTIONS, name.replace(/f$/, ''));
@@ -157,18 +161,30 @@ class ExpressionCompiler {
     };
   }
 
-  /** `a[i]`, or one index for each axis as in `a[row][col]`. */
+  /** `a[i]`, or one index for each axis as in `a[row][col]`. A field is `p.x[i]` or `p[i].x`. */
   private element(node: jsep.MemberExpression): Evaluate {
     const indices: Evaluate[] = [];
+    const path: string[] = [];
     let target = node as Node;
     for (; target.type === 'MemberExpression'; target = target.object as Node) {
-      if (!target.computed) throw this.error('"." cannot be used in an expression.');
-      indices.unshift(this.compile(target.property));
+      if (target.computed) indices.unshift(this.compile(target.property));
+      else path.unshift(identifier(target.property) ?? '');
     }
-    const name = identifier(target);
-    if (!name || !this.scope.isBuffer(name)) throw this.error(`${name ?? 'this'} is not a buffer.`);
+    const buffer = identifier(target);
+    const isBuffer = buffer !== undefined && this.scope.isBuffer(buffer);
     const { values } = this.scope;
-    if (!values) throw this.error(`only expect can read a buffer such as ${name}.`);
+    if (isBuffer && !values) throw this.error(`only expect can read a buffer such as ${buffer}.`);
+    const fields = isBuffer ? this.scope.fieldsOf?.(buffer) : undefined;
+    if (path.length > 0 && !fields) {
+      throw this.error('"." cannot be used in an expression, except on a buffer of structs.');
+    }
+    if (!isBuffer || !values) throw this.error(`${buffer ?? 'this'} is not a buffer.`);
+    const name = [buffer, ...path].join('.');
+    if (fields && !fields.includes(name)) {
+      const offer = didYouMean(name, fields) || ` Read ${listNames(fields, 'or')}.`;
+      throw this.error(`${name} is not a field that holds numbers.${offer}`);
+    }
+    if (indices.length === 0) throw this.error(`read an element with ${name}[i].`);
 
     const shape = this.scope.shape(name);
     const extents = indices.length === 1 ? [elementCount(shape)] : shape;

@@ -44,6 +44,11 @@ export function homeOf(launch: Launch, name: string): 'constants' | 'defines' | 
   return (['constants', 'defines'] as const).find((home) => own(launch[home], name) !== undefined);
 }
 
+/** The buffer that holds `name`, which may be a field such as `p.x`. */
+export function holderOf(name: string): string {
+  return name.split('.')[0]!;
+}
+
 /** These are only warnings, since the run itself is sound. */
 export function checkDisplay(launch: Launch, warn: Warn): void {
   const { sliders = {}, animation, buffers = {}, constants, defines, steps } = launch;
@@ -55,7 +60,7 @@ export function checkDisplay(launch: Launch, warn: Warn): void {
   }
   if (!animation) return;
   const { buffer } = animation;
-  if (own(buffers, buffer) === undefined) {
+  if (own(buffers, holderOf(buffer)) === undefined) {
     const message = `there is no buffer ${buffer}.${didYouMean(buffer, Object.keys(buffers))}`;
     warn('animation.buffer', 'no-animation', message);
   } else if (!steps.some((step) => 'repeat' in step)) {

@@ -8,6 +8,8 @@ import { kernelSteps, type Launch } from './schema.ts';
 // Not the exponent of a number, and not a function.
 const NAME = /(?<![\p{L}\p{N}_.])[\p{L}_][\p{L}\p{N}_]*(?![\p{L}\p{N}_]|\s*\()/gu;
 
+const LABELS = ['type', 'file', 'kernel', 'view', 'column', 'columns', 'separator'];
+
 /** A copy with every expression and buffer reference passed through `change`. */
 function mapReferences<T>(value: T, change: (text: string) => string, isSpec = true): T {
   if (typeof value === 'string') return change(value) as T;
@@ -15,7 +17,7 @@ function mapReferences<T>(value: T, change: (text: string) => string, isSpec = t
     return value.map((item: unknown) => mapReferences(item, change, isSpec)) as T;
   if (!isRecord(value)) return value;
   const members = Object.entries(value).map(([key, inner]) => {
-    const isLabel = isSpec && ['type', 'file', 'kernel'].includes(key) && typeof inner === 'string';
+    const isLabel = isSpec && LABELS.includes(key) && !isRecord(inner);
     const holdsNames = ['args', 'constants', 'defines', 'symbols'].includes(key);
     return [key, isLabel ? inner : mapReferences(inner, change, isSpec && !holdsNames)];
   });
@@ -50,6 +52,16 @@ export function reachableNames(launch: Launch, kernels: readonly Kernel[]): Set<
   for (const name of names) {
     for (const used of namesIn(own(launch.buffers, name) ?? own(launch.constants, name)))
       names.add(used);
+  }
+  return names;
+}
+
+/** The constants and buffers that working out `part` needs. Of a buffer, only its shape can be. */
+export function neededFor(part: unknown, launch: Launch): Set<string> {
+  const names = namesIn(part);
+  for (const name of names) {
+    const source = own(launch.constants, name) ?? own(launch.defines, name);
+    for (const used of namesIn([source, own(launch.buffers, name)?.shape])) names.add(used);
   }
   return names;
 }

@@ -1,4 +1,6 @@
-import { diagnostic, failure, launchError, RunFailure, type Diagnostic } from '../diagnostics.ts';
+import type { ReadOptions } from '../data/open.ts';
+import type { Column } from '../data/values.ts';
+import { diagnostic, launchError, RunFailure, type Diagnostic } from '../diagnostics.ts';
 import { SCALAR_TYPES, type ScalarType } from '../scalar.ts';
 import {
   formatPath,
@@ -25,14 +27,28 @@ export interface ArgumentFields {
   [field: string]: ArgumentValue;
 }
 
-export interface BufferSpec {
-  type: ScalarType;
-  shape?: Quantity[];
+interface ValuesSpec {
   fill?: Quantity | Quantity[];
-  file?: string;
   expect?: Quantity | Quantity[];
   rtol?: Quantity;
   atol?: Quantity;
+}
+
+export interface FieldSpec extends ValuesSpec {
+  column?: Column | Column[];
+}
+
+export const BUFFER_TYPES = [...SCALAR_TYPES, 'struct'] as const;
+/** What says how to read a buffer's file. */
+export const FILE_OPTIONS = ['columns', 'separator', 'decimal', 'header', 'skip', 'raw'] as const;
+
+export interface BufferSpec extends ValuesSpec, ReadOptions {
+  type: ScalarType | 'struct';
+  shape?: Quantity[];
+  file?: string;
+  columns?: Column[];
+  /** Of a struct, by path: `mass`, `pos.x`, or `pos` for all its components. */
+  fields?: Record<string, FieldSpec>;
   view?: View;
 }
 
@@ -113,18 +129,41 @@ const axes = z
   .max(3, 'has at most 3 axes');
 const args = z.record(z.string(), z.custom<ArgumentValue>(), needs('an object of arguments'));
 
+const COLUMN = "a column's name, or its number from 1";
+const column = z.union([z.string(), z.int().min(1, `must be ${COLUMN}`)], needs(COLUMN));
+const columns = z
+  .array(column, needs('an array of columns, such as ["x", "y"]'))
+  .min(1, 'is empty');
+const valuesSpec = {
+  fill: values.optional(),
+  expect: values.optional(),
+  rtol: quantity.optional(),
+  atol: quantity.optional(),
+};
+const fieldSchema = fields({
+  column: z.union([column, columns], needs(COLUMN)).optional(),
+  ...valuesSpec,
+});
+
 export const bufferSchema: z.ZodType<BufferSpec> = fields({
-  type: z.enum(SCALAR_TYPES, needs(`one of ${listNames(SCALAR_TYPES, 'or')}`)),
+  type: z.enum(BUFFER_TYPES, needs(`one of ${listNames(BUFFER_TYPES, 'or')}`)),
   shape: z
     .array(quantity, needs('an array of sizes, such as ["n"]'))
     .min(1, 'needs at least one axis')
     .max(16, 'has at most 16 axes')
     .optional(),
-  fill: values.optional(),
-  file: z.string(needs('a file name')).optional(),
-  expect: values.optional(),
-  rtol: quantity.optional(),
-  atol: quantity.optional(),
+  file: z.string(needs('a file name')).min(1, 'is empty').optional(),
+  columns: columns.optional(),
+  separator: z
+    .string(needs('one character'))
+    .regex(/^[^"\n\r\uFEFF]$/, 'must be one character, such as ";" or "\\t"')
+    .optional(),
+  decimal: z.enum(['.', ','], needs('"." or ","')).optional(),
+  header: z.boolean(needs('true or false')).optional(),
+  skip: z.int(needs('a number of lines')).min(0, 'cannot be negative').optional(),
+  raw: z.boolean(needs('true or false')).optional(),
+  ...valuesSpec,
+  fields: z.record(z.string(), fieldSchema, needs('an object of fields')).optional(),
   view: viewSchema.optional(),
 });
 
@@ -195,13 +234,4 @@ export function parseLaunch(input: unknown): Launch {
     throw new RunFailure('launch-error', issues.map(describeIssue));
   }
   return parsed.data;
-}
-
-export function refuseDataFiles(launch: Launch): void {
-  for (const [name, buffer] of Object.entries(launch.buffers ?? {})) {
-    if (buffer.file === undefined) continue;
-    const field = `buffers.${name}.file`;
-    const message = `${field}: this version cannot read data files. Use fill instead.`;
-    throw failure('unsupported', 'data-file', message, { field });
-  }
 }

@@ -2,10 +2,27 @@ import { launchError, type Warn } from '../diagnostics.ts';
 import { compileExpression, type Scope } from '../expression/compile.ts';
 import { overLimit, type Limits } from '../limits.ts';
 import { own } from '../validation.ts';
+import { neededFor } from './names.ts';
 import type { Launch, Quantity } from './schema.ts';
 
+export interface FileShape {
+  shape: readonly number[];
+  isPicture?: boolean;
+}
+
+/** The shape that each buffer's file supplies. */
+export interface FileShapes {
+  shapeOf(buffer: string): FileShape;
+}
+
+const NO_FILES: FileShapes = {
+  shapeOf(buffer) {
+    throw launchError(`buffers.${buffer}.file`, 'the file has not been read.', 'no-data-file');
+  },
+};
+
 /** A launch's constants and shapes. They may refer to each other in any order. */
-export function launchScope(launch: Launch, limits: Limits, warn: Warn): Scope {
+export function launchScope(launch: Launch, limits: Limits, warn: Warn, files = NO_FILES): Scope {
   const pending: string[] = [];
 
   function memoized<T>(compute: (name: string, field: string) => T): typeof compute {
@@ -36,7 +53,8 @@ export function launchScope(launch: Launch, limits: Limits, warn: Warn): Scope {
   });
 
   const shape = memoized((name, field) => {
-    const { shape: extents, fill, expect } = own(launch.buffers, name)!;
+    const { shape: extents, fill, expect, file } = own(launch.buffers, name)!;
+    if (!extents && file) return files.shapeOf(name).shape;
     const listed = [fill, expect].find(Array.isArray);
     if (!extents && listed?.length) return [listed.length];
     if (!extents) throw launchError(field, 'is missing; give the sizes, such as ["n"].');
@@ -44,6 +62,12 @@ export function launchScope(launch: Launch, limits: Limits, warn: Warn): Scope {
       wholeNumber(evaluate(extent, `${field}[${axis}]`, scope), 1, `${field}[${axis}]`, warn),
     );
   });
+
+  /** What a buffer's shape is made from measures its file, as `n` does in `"n": "rows(a)"` with `["n", 3]`. */
+  const isShaping = (buffer: string): boolean => {
+    const asker = pending.at(-1)?.split('.')[1];
+    return !!asker && neededFor(own(launch.buffers, buffer)!.shape, launch).has(asker);
+  };
 
   const scope: Scope = {
     limits,
@@ -55,6 +79,12 @@ export function launchScope(launch: Launch, limits: Limits, warn: Warn): Scope {
     },
     isBuffer: (name) => own(launch.buffers, name) !== undefined,
     shape: (name) => shape(name, `buffers.${name}.shape`),
+    measured(name, measure) {
+      if (!own(launch.buffers, name)!.file) return scope.shape(name);
+      const supplied = files.shapeOf(name);
+      if (supplied.isPicture && measure !== 'len') return supplied.shape.slice(0, 2);
+      return isShaping(name) ? supplied.shape : scope.shape(name);
+    },
   };
   return scope;
 }

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
+import { hasDataExtension } from '../../core/data/files.ts';
 import { failure } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
 import { fileNameProblem } from '../../core/playground.ts';
-import { largestMessage } from '../../core/protocol.ts';
+import { largestWithoutData } from '../../core/protocol.ts';
 import { decodeText } from '../../core/source/decode.ts';
 import { positionAt, type SourceFile } from '../../core/source/files.ts';
 import { findIncludes, resolveInclude } from '../../core/source/includes.ts';
@@ -12,11 +13,11 @@ import { UsageError } from './options.ts';
 
 /** Reads a playground from the disk. */
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();
 }
 
-function isInside(path: string, folder: string): boolean {
+export function isInside(path: string, folder: string): boolean {
   return !relative(folder, path).split(sep).includes('..');
 }
 
@@ -24,7 +25,7 @@ function readText(path: string, limits: Limits): string {
   if (!existsSync(path)) throw new UsageError(`there is no file ${path}.`);
   const stats = statSync(path);
   if (stats.isDirectory()) throw new UsageError(`${path} is a folder. Name a file in it.`);
-  if (stats.size > largestMessage(limits)) {
+  if (stats.size > largestWithoutData(limits)) {
     throw overLimit('sourceBytes', limits, `${path} is ${formatBytes(stats.size)}.`);
   }
   try {
@@ -34,8 +35,11 @@ function readText(path: string, limits: Limits): string {
   }
 }
 
-/** The named files, and the headers that they include from their folder or below it. */
-export function gatherSources(paths: readonly string[], limits: Limits): SourceFile[] {
+/** The named files but data files, and the headers that they include from their folder or below it. */
+export function gatherSources(named: readonly string[], limits: Limits): SourceFile[] {
+  const paths = named.filter(
+    (path, index) => index === 0 || !hasDataExtension(path) || !isFile(path),
+  );
   let root = dirname(resolve(paths[0]!));
   while (!paths.every((path) => isInside(resolve(path), root))) root = dirname(root);
 

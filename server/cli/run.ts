@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { RunFailure } from '../../core/diagnostics.ts';
 import { failureEvents, type RunEvent } from '../../core/events.ts';
+import { holderOf } from '../../core/launch/display.ts';
 import { locateField, parseLaunchText } from '../../core/launch/text.ts';
 import { LIMIT_SETTINGS, type LimitName, type Limits } from '../../core/limits.ts';
 import type { RunRequest } from '../../core/playground.ts';
@@ -9,10 +10,11 @@ import type { SourceFile } from '../../core/source/files.ts';
 import { isRecord } from '../../core/validation.ts';
 import { Host } from '../jobs/host.ts';
 import { defaultDataDir } from '../paths.ts';
+import { withDataFiles } from './gather-data.ts';
 import { findLaunchFile, gatherSources } from './gather.ts';
 import { givenLimits, limitsFrom, UsageError } from './options.ts';
 import { printEvent, printSummary, VALUES_SHOWN } from './report.ts';
-import { checkBufferNames, parseSave, saveBuffer } from './save.ts';
+import { checkBufferNames, parseSave, saveAll } from './save.ts';
 
 export interface RunOptions {
   launch?: string;
@@ -48,12 +50,14 @@ export async function run(paths: string[], argv: string[], options: RunOptions):
     files = gatherSources(paths, limits);
     launchFile = findLaunchFile(paths[0]!, options.launch, limits);
     const launch = launchFile && parseLaunchText(launchFile);
-    if (isRecord(launch) && isRecord(launch.buffers))
-      checkBufferNames(saves, Object.keys(launch.buffers));
+    if (isRecord(launch) && isRecord(launch.buffers)) {
+      // A struct's fields are known only after compiling.
+      const wholes = saves.map((save) => ({ ...save, buffer: holderOf(save.buffer) }));
+      checkBufferNames(wholes, Object.keys(launch.buffers));
+    }
     const maxValues = saves.length > 0 ? undefined : json ? MAX_JSON_VALUES : VALUES_SHOWN;
     const request = {
-      files,
-      launch,
+      ...withDataFiles({ files, launch }, { paths, launchPath: launchFile?.name }, limits),
       flags,
       argv,
       device,
@@ -78,9 +82,7 @@ export async function run(paths: string[], argv: string[], options: RunOptions):
   } else printSummary(record);
 
   if (record.outcome === 'ok' || record.outcome === 'mismatch') {
-    const buffers = new Map(record.buffers.map((buffer) => [buffer.name, buffer]));
-    checkBufferNames(saves, [...buffers.keys()]);
-    for (const { buffer, path } of saves) await saveBuffer(buffers.get(buffer)!, path);
+    await saveAll(saves, record.buffers);
   } else if (saves.length > 0) console.error('Nothing was saved, because the run did not finish.');
   const hasError = record.diagnostics.some(({ severity }) => severity === 'error');
   return record.outcome === 'ok' && !hasError ? 0 : 1;

@@ -9,7 +9,7 @@ import { runRequestSchema } from '../../core/playground.ts';
 import { largestMessage } from '../../core/protocol.ts';
 import { MAX_JSON_VALUES, resultAsJson, RunRecord } from '../../core/result.ts';
 import { describeInvalid, isRecord } from '../../core/validation.ts';
-import { formatBytes, messageOf } from '../../core/wording.ts';
+import { messageOf } from '../../core/wording.ts';
 import { QueueFull } from '../jobs/queue.ts';
 import { WEB_DIR } from '../paths.ts';
 import {
@@ -21,6 +21,7 @@ import {
   Refusal,
 } from './access.ts';
 import { describeApi } from './openapi.ts';
+import { checkMessageSize, tooLarge } from './message-size.ts';
 import { logged, type Service } from './service.ts';
 
 const SECURITY_HEADERS = helmet({
@@ -68,7 +69,12 @@ export function createApp(service: Service): Express {
       next();
     },
     // Any content type, because `curl -d` sends a form's. Other pages are stopped by their Origin.
-    express.json({ limit: largestMessage(host.limits), type: () => true }),
+    express.json({
+      limit: largestMessage(host.limits),
+      type: () => true,
+      verify: (_request, _response, body, encoding) =>
+        checkMessageSize(body, host.limits, encoding),
+    }),
     (request, response) => answerRun(request, response, service),
   );
 
@@ -116,14 +122,7 @@ function asRefusal(error: unknown, { host, log }: Service): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof QueueFull) return new Refusal(429, 'busy', error.message);
   const status = isRecord(error) && typeof error.status === 'number' ? error.status : 500;
-  if (status === 413) {
-    const most = formatBytes(largestMessage(host.limits));
-    return new Refusal(
-      413,
-      'too-large',
-      `The request is larger than ${most}, the most that this server takes.`,
-    );
-  }
+  if (status === 413) return tooLarge(host.limits);
   if (status < 500) {
     const what =
       error instanceof SyntaxError ? 'The body is not JSON' : 'The request cannot be read';

@@ -3,7 +3,7 @@ import { createServer, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import { largestMessage } from '../../core/protocol.ts';
+import { largestMessage, largestWithoutData } from '../../core/protocol.ts';
 import { checkAddressing, Refusal } from './access.ts';
 import { createApp } from './app.ts';
 import type { Service } from './service.ts';
@@ -19,7 +19,7 @@ export interface Listening {
 export async function listen(service: Service, port: number): Promise<Listening> {
   const server = createServer(createApp(service));
   // A message a little over the limit is read, so that it can be answered and the socket kept.
-  const maxPayload = 2 * largestMessage(service.host.limits);
+  const maxPayload = largestMessage(service.host.limits) + largestWithoutData(service.host.limits);
   const sockets = new WebSocketServer({ noServer: true, maxPayload });
 
   server.on('upgrade', (request, stream, head) => {

@@ -4,7 +4,7 @@ import type { WebSocket } from 'ws';
 import {
   clientMessageSchema,
   encodeServerMessage,
-  largestMessage,
+  largestWithoutData,
   PROTOCOL_VERSION,
   type ClientMessage,
   type ServerMessage,
@@ -13,6 +13,7 @@ import { describeInvalid, isRecord } from '../../core/validation.ts';
 import { formatBytes, messageOf } from '../../core/wording.ts';
 import { QueueFull, type Requester } from '../jobs/queue.ts';
 import { addressOf, bearerToken, checkParts, checkToken, Refusal } from './access.ts';
+import { checkMessageSize } from './message-size.ts';
 import { logged, type Service } from './service.ts';
 
 /** Past this much unsent data a run waits for its reader. */
@@ -41,6 +42,11 @@ export class Session {
     const heartbeat = setInterval(() => this.beat(), service.heartbeatMs);
     socket.on('pong', () => (this.answeredPing = true));
     socket.on('message', (data, isBinary) => void this.receive(data as Buffer, isBinary));
+    // ws holds a message until it is whole, and only those who are let in may send large ones.
+    request.socket.on('data', () => {
+      const isFlood = request.socket.bytesRead > largestWithoutData(service.host.limits);
+      if (isFlood && !this.greeted) socket.terminate();
+    });
     // ws closes the socket itself, with a code that names the fault.
     socket.on('error', () => undefined);
     socket.once('close', () => {
@@ -90,9 +96,9 @@ export class Session {
   }
 
   private parseJson(data: Buffer, isBinary: boolean): unknown {
-    const most = this.greeted ? largestMessage(this.service.host.limits) : LARGEST_HELLO;
-    if (data.length > most) {
-      const message = `The message is ${formatBytes(data.length)}, and this server takes at most ${formatBytes(most)}.`;
+    if (this.greeted) checkMessageSize(data, this.service.host.limits);
+    else if (data.length > LARGEST_HELLO) {
+      const message = `The message is ${formatBytes(data.length)}, and this server takes at most ${formatBytes(LARGEST_HELLO)}.`;
       throw new Refusal(413, 'too-large', message);
     }
     if (isBinary)

@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { clashingName, fileNameProblem } from '../../core/playground.ts';
-import { largestMessage } from '../../core/protocol.ts';
+import { largestWithoutData } from '../../core/protocol.ts';
 import { decodeText } from '../../core/source/decode.ts';
 import type { SourceFile } from '../../core/source/files.ts';
 import { languageOfFile } from '../../core/source/language.ts';
@@ -11,7 +11,7 @@ async function read(file: File): Promise<SourceFile> {
   const { name, size } = file;
   const problem = fileNameProblem(name);
   if (problem) throw new Error(`${problem}.`);
-  if (size > largestMessage(DEFAULT_LIMITS))
+  if (size > largestWithoutData(DEFAULT_LIMITS))
     throw new Error(`${name} is ${formatBytes(size)}, too large for a source file.`);
   const text = decodeText(new Uint8Array(await file.arrayBuffer()));
   if (text.includes('\0')) throw new Error(`${name} is not a text file.`);
