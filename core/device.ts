@@ -58,6 +58,8 @@ export interface Build {
 export interface Program {
   kernels: Kernel[];
   diagnostics: Diagnostic[];
+  /** Its name and release, where it is not the device's driver. */
+  compiler?: string | undefined;
 }
 
 export type Argument =

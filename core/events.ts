@@ -54,7 +54,11 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started'), device: deviceInfoSchema.nullable() }),
   z.object({ type: z.literal('phase'), phase: phaseSchema }),
   z.object({ type: z.literal('diagnostic'), diagnostic: diagnosticSchema }),
-  z.object({ type: z.literal('compiled'), kernels: z.array(kernelSchema) }),
+  z.object({
+    type: z.literal('compiled'),
+    kernels: z.array(kernelSchema),
+    compiler: z.string().optional(),
+  }),
   z.object({ type: z.literal('ptx'), code: ptxCodeSchema }),
   z.object({ type: z.literal('listing'), listing: listingSchema }),
   /** How much of a long simulated launch is done. */

@@ -42,7 +42,14 @@ export type ClientMessage = z.infer<typeof clientMessageSchema>;
 
 /** A feature that this host lacks, and what would bring it. */
 const gapSchema = z.object({
-  feature: z.enum(['sandbox', 'opencl', 'opencl-compiler', 'cuda-compiler', 'cuda-device']),
+  feature: z.enum([
+    'sandbox',
+    'runners',
+    'opencl',
+    'opencl-compiler',
+    'cuda-compiler',
+    'cuda-device',
+  ]),
   message: z.string(),
 });
 export type Gap = z.infer<typeof gapSchema>;

@@ -43,6 +43,7 @@ export class RunRecord {
   stderr = '';
   diagnostics: Diagnostic[] = [];
   kernels: Kernel[] | undefined;
+  compiler: string | undefined;
   inferredLaunch: Launch | undefined;
   code: PtxCode | undefined;
   listing: Listing | undefined;
@@ -80,6 +81,7 @@ export class RunRecord {
       case 'compiled':
         this.queuePosition = undefined;
         this.kernels = event.kernels;
+        this.compiler = event.compiler;
         break;
       case 'ptx':
         this.code = event.code;

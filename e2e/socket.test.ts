@@ -24,6 +24,7 @@ const clients = [];
 const service = (heartbeatMs) => ({
   host,
   access: { host: '127.0.0.1', allowedHosts: [], token: undefined },
+  links: 'none',
   log: pino({ enabled: false }),
   version: 'test',
   heartbeatMs,

@@ -87,7 +87,11 @@ export class Simulator implements Device {
             }
           : kernel.signature,
       );
-      return { kernels: signatures, diagnostics: compiled.diagnostics };
+      return {
+        kernels: signatures,
+        diagnostics: compiled.diagnostics,
+        compiler: compiled.compiler,
+      };
     });
   }
 

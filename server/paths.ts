@@ -12,6 +12,8 @@ function findPackageRoot(folder: string): string {
 export const ROOT = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 export const DIST = join(ROOT, 'dist');
 export const WEB_DIR = join(DIST, 'web');
+export const SITE_DIR = join(DIST, 'site');
+export const SQLITE_ADDON = join(DIST, 'better_sqlite3.node');
 
 /** The one part of the installation that a sandbox sees. */
 export const RUNNER_DIR = join(DIST, 'runner');

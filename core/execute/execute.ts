@@ -51,10 +51,10 @@ async function* compileAndPlan(
 
   const startedAt = performance.now();
   const build = { files, flags, defines, kernelNames };
-  const { kernels, diagnostics } = await compileAndExplain(device, build);
+  const { kernels, diagnostics, compiler } = await compileAndExplain(device, build);
   yield { type: 'timing', name: 'compileMs', ms: performance.now() - startedAt };
   for (const entry of diagnostics) yield { type: 'diagnostic', diagnostic: entry };
-  yield { type: 'compiled', kernels };
+  yield { type: 'compiled', kernels, compiler };
   if (job.compileOnly) return undefined;
 
   yield { type: 'phase', phase: 'upload' };

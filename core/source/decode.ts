@@ -40,3 +40,13 @@ export function decodeBase64(text: string): Uint8Array {
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;
 }
+
+export function encodeBase64(bytes: Uint8Array): string {
+  // A multiple of three, so that no piece but the last is padded.
+  const piece = 3 * 4096;
+  let text = '';
+  for (let at = 0; at < bytes.length; at += piece) {
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + piece)));
+  }
+  return text;
+}

@@ -3,7 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { MAX_REPEATS } from '../../core/playground.ts';
 import { messageOf } from '../../core/wording.ts';
 import { version } from '../../package.json';
-import { addLimitOptions, repeatable, UsageError, wholeNumber } from './options.ts';
+import { addLimitOptions, parseBytes, repeatable, UsageError, wholeNumber } from './options.ts';
 import type { RunOptions } from './run.ts';
 import type { ServeOptions } from './serve.ts';
 
@@ -12,6 +12,7 @@ import type { ServeOptions } from './serve.ts';
 const DEFAULT_PORT = 3232;
 const json = (): Option => new Option('--json', 'print JSON');
 const token = (help: string): Option => new Option('--token <TOKEN>', help).env('LANEWISE_TOKEN');
+const dataDir = (): Option => new Option('--data-dir <D>', 'where the server keeps its data');
 const noSandbox = (): Option =>
   new Option('--unsafe-no-sandbox', 'run code with your own rights, where there is no sandbox');
 
@@ -34,7 +35,9 @@ const serve = program
       .default(DEFAULT_PORT),
   )
   .option('--host <H>', 'the address to listen on', '127.0.0.1')
-  .option('--data-dir <D>', 'where the server keeps its data')
+  .addOption(dataDir())
+  .option('--max-storage <SIZE>', 'room for links (default 10 GiB)', parseBytes)
+  .option('--no-local-devices', 'serve the page and links, but compile and run nothing')
   .option('--allow-host <NAME>', 'another name that the server is reached by', repeatable)
   .addOption(token('the access token; one is made when serving beyond loopback'))
   .option('--public', 'let anyone run code, under tighter limits')
@@ -62,6 +65,24 @@ const run = program
     process.exitCode = await (await import('./run.ts')).run(files, programArguments, options);
   });
 addLimitOptions(run);
+
+program
+  .command('backup')
+  .description("copy the server's database, even while it is serving")
+  .argument('<PATH>', 'the copy to make')
+  .addOption(dataDir())
+  .action(async (path: string, options: object) =>
+    (await import('./store.ts')).backup(path, options),
+  );
+
+program
+  .command('remove')
+  .description('remove links from the server on this host, for good')
+  .argument('<LINK...>', 'addresses or ids')
+  .addOption(dataDir())
+  .action(async (links: string[], options: object) =>
+    (await import('./store.ts')).remove(links, options),
+  );
 
 program
   .command('devices')

@@ -7,10 +7,13 @@ import { pino } from 'pino';
 import { DEFAULT_LIMITS, PUBLIC_LIMITS } from '../../core/limits.ts';
 import { HEARTBEAT_MS } from '../../core/protocol.ts';
 import { isRecord } from '../../core/validation.ts';
+import { messageOf } from '../../core/wording.ts';
 import { isLocalOnly, type AccessRules } from '../http/access.ts';
 import { listen } from '../http/server.ts';
 import { Host } from '../jobs/host.ts';
 import { defaultDataDir } from '../paths.ts';
+import { openDatabase } from '../store/database.ts';
+import { LinkStore } from '../store/links.ts';
 import { limitsFrom, UsageError } from './options.ts';
 import { bold, dim } from './terminal.ts';
 
@@ -22,6 +25,8 @@ export interface ServeOptions {
   token?: string;
   public?: boolean;
   verbose?: boolean;
+  localDevices: boolean;
+  maxStorage?: number;
   unsafeNoSandbox?: boolean;
 }
 
@@ -30,14 +35,24 @@ const SPARE_RUNNERS = 2;
 export async function serve(options: ServeOptions, version: string): Promise<void> {
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
   const access = accessRules(options, dataDir);
+  const links = openLinks(dataDir, options.maxStorage);
   const host = await Host.open({
     limits: limitsFrom(options, options.public ? PUBLIC_LIMITS : DEFAULT_LIMITS),
     privateFolders: [dataDir],
     unsafeNoSandbox: options.unsafeNoSandbox,
+    localDevices: options.localDevices,
     spares: SPARE_RUNNERS,
   });
   const log = pino({ level: options.verbose ? 'debug' : 'info', base: null }, process.stderr);
-  const service = { host, access, log, version, heartbeatMs: HEARTBEAT_MS };
+  const service = {
+    host,
+    access,
+    links,
+    isPublic: options.public,
+    log,
+    version,
+    heartbeatMs: HEARTBEAT_MS,
+  };
   const { devices, gaps } = await host.describe();
   const server = await listen(service, options.port).catch((error: unknown) => {
     if (!isRecord(error) || error.code !== 'EADDRINUSE') throw error;
@@ -46,7 +61,10 @@ export async function serve(options: ServeOptions, version: string): Promise<voi
     );
   });
   const shutDown = (): void => {
-    void Promise.all([server.close(), host.close()]).then(() => process.exit(0));
+    void Promise.all([server.close(), host.close()]).then(() => {
+      if (typeof links !== 'string') links.close();
+      process.exit(0);
+    });
   };
   process.once('SIGINT', shutDown).once('SIGTERM', shutDown);
   void host.warm();
@@ -59,7 +77,18 @@ export async function serve(options: ServeOptions, version: string): Promise<voi
   for (const address of others) console.log(`        and at ${address}`);
   for (const { id, name } of devices) console.log(dim(`  ${id}  ${name}`));
   for (const { message } of gaps) console.log(dim(`  ${message}`));
+  if (typeof links === 'string') console.log(`  ${links}`);
   if (options.unsafeNoSandbox) console.log('  There is no sandbox: kernels run with your rights.');
+}
+
+/** The rest of the server works without links. Visitors learn that there are none, and the operator why. */
+function openLinks(dataDir: string, quota: number | undefined): LinkStore | string {
+  try {
+    return new LinkStore(openDatabase(dataDir), quota);
+  } catch (error) {
+    console.error(`lanewise: cannot open the database: ${messageOf(error)}`);
+    return 'This server cannot open its database, so it has no stored links for now.';
+  }
 }
 
 function accessRules(options: ServeOptions, dataDir: string): AccessRules {

@@ -103,7 +103,7 @@ export function clangForCuda(tools: ClangTools): CompilerProgram {
     caveat:
       "This host has no NVIDIA compiler, so clang compiled this kernel. It has the usual built-ins, but not NVIDIA's libraries (half, cooperative groups, CUB), and its maths may differ in the last bits.",
     rejections: [1, 70],
-    epilogue: INSTANCES_BY_ADDRESS.epilogue,
+    ...INSTANCES_BY_ADDRESS,
     readOutput: (stdout, translation) =>
       INSTANCES_BY_ADDRESS.readOutput(mendPtx(stdout), translation),
     confinement: (translation, unit, folder) => ({

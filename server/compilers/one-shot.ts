@@ -38,7 +38,7 @@ export interface CompilerProgram {
   /** Said with every build, where this is not the compiler that the user would expect. */
   caveat?: string;
   /** Text to follow the user's sources. */
-  epilogue(translation: Translation): string;
+  epilogue: (translation: Translation) => string;
   confinement(translation: Translation, unit: string, folder: string): CompilerConfinement;
   readOutput(stdout: Buffer, translation: Translation): Pick<Attempt, 'instances' | 'code'>;
   /** The exit statuses that mean a mistake in the source. */

@@ -78,6 +78,12 @@ export function bearerToken({ headers }: IncomingMessage): string | undefined {
   return /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
+/** The server's address as its visitor knows it, once `checkAddressing` has passed the request. */
+export function originOf({ headers }: IncomingMessage): string {
+  const isSecure = headers.origin?.startsWith('https:') ?? headers['x-forwarded-proto'] === 'https';
+  return `${isSecure ? 'https' : 'http'}://${headers.host}`;
+}
+
 export function addressOf({ socket }: IncomingMessage): string {
   return socket.remoteAddress ?? 'unknown';
 }

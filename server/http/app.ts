@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import compression from 'compression';
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
-import helmet from 'helmet';
+import { LinkError } from '../../core/links/link.ts';
 import { runRequestSchema } from '../../core/playground.ts';
 import { largestMessage } from '../../core/protocol.ts';
 import { MAX_JSON_VALUES, resultAsJson, RunRecord } from '../../core/result.ts';
@@ -20,35 +20,24 @@ import {
   checkToken,
   Refusal,
 } from './access.ts';
+import { answerLinkPage } from './link-pages.ts';
+import { LinkRoutes } from './links.ts';
 import { describeApi } from './openapi.ts';
 import { checkMessageSize, tooLarge } from './message-size.ts';
+import { EMBED_HEADERS, SECURITY_HEADERS } from './security.ts';
 import { logged, type Service } from './service.ts';
-
-const SECURITY_HEADERS = helmet({
-  contentSecurityPolicy: {
-    useDefaults: false,
-    directives: {
-      defaultSrc: ["'self'"],
-      // The simulator generates WebAssembly.
-      scriptSrc: ["'self'", "'wasm-unsafe-eval'"],
-      // Monaco writes its theme into style elements.
-      styleSrc: ["'self'", "'unsafe-inline'"],
-      imgSrc: ["'self'", 'data:'],
-      baseUri: ["'none'"],
-      objectSrc: ["'none'"],
-      formAction: ["'self'"],
-      frameAncestors: ["'none'"],
-    },
-  },
-  // Workshops serve plain HTTP on a local network; a proxy that adds TLS can add this too.
-  strictTransportSecurity: false,
-  xFrameOptions: { action: 'deny' },
-});
 
 export function createApp(service: Service): Express {
   const { host, access } = service;
   const app = express();
-  app.use(SECURITY_HEADERS, (request, _response, next) => {
+  app.use((request, response, next) => {
+    (request.path.startsWith('/embed/') ? EMBED_HEADERS : SECURITY_HEADERS)(
+      request,
+      response,
+      next,
+    );
+  });
+  app.use((request, _response, next) => {
     checkAddressing(request, access);
     next();
   });
@@ -63,7 +52,7 @@ export function createApp(service: Service): Express {
     response.json(await host.describe());
   });
   app.post(
-    '/api/run',
+    ['/api/run', '/api/links'],
     (request, _response, next) => {
       checkToken(bearerToken(request), access);
       next();
@@ -75,10 +64,17 @@ export function createApp(service: Service): Express {
       verify: (_request, _response, body, encoding) =>
         checkMessageSize(body, host.limits, encoding),
     }),
-    (request, response) => answerRun(request, response, service),
   );
+  app.post('/api/run', (request, response) => answerRun(request, response, service));
 
   app.use(compression());
+  const links = new LinkRoutes(service);
+  app.post('/api/links', (request, response) => links.create(request, response));
+  app.get('/api/links/:id', ({ params }, response) => links.read(params.id, response));
+  app.get('/api/links/:id/code', ({ params }, response) => links.readCode(params.id, response));
+  app.get(/^\/(?:k|embed)\/[^/]*\/?$/, (request, response) =>
+    answerLinkPage(request, response, service),
+  );
   // Vite puts a hash of the content in these names.
   app.use('/assets', express.static(join(WEB_DIR, 'assets'), { immutable: true, maxAge: '1y' }));
   app.use(express.static(WEB_DIR));
@@ -120,6 +116,7 @@ async function answerRun(request: Request, response: Response, service: Service)
 
 function asRefusal(error: unknown, { host, log }: Service): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof LinkError) return new Refusal(404, `link-${error.problem}`, error.message);
   if (error instanceof QueueFull) return new Refusal(429, 'busy', error.message);
   const status = isRecord(error) && typeof error.status === 'number' ? error.status : 500;
   if (status === 413) return tooLarge(host.limits);

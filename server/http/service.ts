@@ -1,12 +1,17 @@
 import type { Logger } from 'pino';
 import type { Host } from '../jobs/host.ts';
 import type { EventSink } from '../jobs/supervise.ts';
+import type { LinkStore } from '../store/links.ts';
 import type { AccessRules } from './access.ts';
 
 /** What the HTTP routes and the socket share. */
 export interface Service {
   host: Host;
   access: AccessRules;
+  /** A string says why this server has none. */
+  links: LinkStore | string;
+  /** Anyone may run and share here. */
+  isPublic?: boolean | undefined;
   log: Logger;
   version: string;
   heartbeatMs: number;

@@ -3,9 +3,10 @@ import { failureEvents } from '../../core/events.ts';
 import { prepareJob, type Job } from '../../core/job.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { RunRequest } from '../../core/playground.ts';
-import type { HostDescription } from '../../core/protocol.ts';
+import type { Gap, HostDescription } from '../../core/protocol.ts';
 import { RunRecord } from '../../core/result.ts';
 import { messageOf } from '../../core/wording.ts';
+import type { CudaOutput, CudaRequest } from '../compilers/cuda-request.ts';
 import { Compiler } from '../compilers/compiler.ts';
 import { openBubblewrap, SandboxUnavailable } from '../sandbox/bubblewrap.ts';
 import { NO_SANDBOX, type Sandbox } from '../sandbox/sandbox.ts';
@@ -23,6 +24,8 @@ export interface HostOptions {
   /** Folders that runners must never see. */
   privateFolders?: string[];
   unsafeNoSandbox?: boolean | undefined;
+  /** False switches off the runners and the compilers. */
+  localDevices?: boolean | undefined;
   /** Runners kept warm for each device that is in use. */
   spares?: number;
   queue?: QueueLimits;
@@ -37,6 +40,8 @@ export interface RunContext {
   /** The session may send more jobs, so its runner is kept until `endSession`. */
   lasting?: boolean;
   background?: boolean | undefined;
+  /** Told of each build that the server's compiler makes for the runner. */
+  onBuild?: (request: CudaRequest, output: CudaOutput) => void;
 }
 
 export const DEFAULT_QUEUE: QueueLimits = { waiting: 256, waitingPerAddress: 128 };
@@ -63,14 +68,19 @@ export class Host {
   private constructor(
     readonly limits: Limits,
     queue: QueueLimits,
-    /** A string says why no code may run here. */
-    private readonly machinery: Machinery | string,
+    /** A gap says why no code may run here. */
+    private readonly machinery: Machinery | Gap,
   ) {
     this.queue = new FairQueue(queue);
   }
 
   static async open(options: HostOptions): Promise<Host> {
     const { limits, queue = DEFAULT_QUEUE, toolchain = findToolchain() } = options;
+    if (options.localDevices === false) {
+      const message =
+        'This server compiles and runs nothing itself (--no-local-devices). Links run on the simulator as they are, and WGSL runs in the browser.';
+      return new Host(limits, queue, { feature: 'runners', message });
+    }
     let sandbox: Sandbox = NO_SANDBOX;
     try {
       if (!options.unsafeNoSandbox) {
@@ -79,7 +89,7 @@ export class Host {
     } catch (error) {
       if (!(error instanceof SandboxUnavailable)) throw error;
       const refusal = `This host runs no code, because it has no sandbox. ${error.message} If only you use this machine, --unsafe-no-sandbox runs your code without one.`;
-      return new Host(limits, queue, refusal);
+      return new Host(limits, queue, { feature: 'sandbox', message: refusal });
     }
     const compiler = new Compiler(toolchain, sandbox);
     const catalog = new Catalog(toolchain, sandbox, compiler, limits);
@@ -89,13 +99,13 @@ export class Host {
 
   async describe(): Promise<HostDescription> {
     const { machinery } = this;
-    if (typeof machinery !== 'string') return machinery.catalog.describe();
-    return { devices: [], gaps: [{ feature: 'sandbox', message: machinery }] };
+    if ('pool' in machinery) return machinery.catalog.describe();
+    return { devices: [], gaps: [machinery] };
   }
 
   /** Readies runners for each language's usual device. */
   async warm(): Promise<void> {
-    if (typeof this.machinery === 'string') return;
+    if ('feature' in this.machinery) return;
     const { catalog, pool } = this.machinery;
     const choices = await Promise.allSettled([
       catalog.choose('opencl', undefined),
@@ -141,11 +151,11 @@ export class Host {
   }
 
   endSession(session: string): void {
-    if (typeof this.machinery !== 'string') this.machinery.pool.endSession(session);
+    if ('pool' in this.machinery) this.machinery.pool.endSession(session);
   }
 
   async close(): Promise<void> {
-    if (typeof this.machinery !== 'string') await this.machinery.pool.close();
+    if ('pool' in this.machinery) await this.machinery.pool.close();
   }
 
   private async runJob(
@@ -154,7 +164,8 @@ export class Host {
     context: RunContext,
   ): Promise<Outcome> {
     const { machinery } = this;
-    if (typeof machinery === 'string') throw failure('unsupported', 'no-sandbox', machinery);
+    if ('feature' in machinery)
+      throw failure('unsupported', `no-${machinery.feature}`, machinery.message);
     const { requester, signal, sink } = context;
     const enter = (lane: Lane): Promise<() => void> =>
       this.queue.enter(lane, {
@@ -178,7 +189,7 @@ async function runOnTarget(
   job: Job,
   target: Target,
   { pool, compiler }: Machinery,
-  { requester, signal, sink, lasting }: RunContext,
+  { requester, signal, sink, lasting, onBuild }: RunContext,
   endTurn: () => void,
 ): Promise<Outcome> {
   let lease;
@@ -190,7 +201,11 @@ async function runOnTarget(
       job,
       sink,
       signal,
-      compileCuda: (request, stop) => compiler.compile(job, request, target.card, stop),
+      async compileCuda(request, stop) {
+        const output = await compiler.compile(job, request, target.card, stop);
+        onBuild?.(request, output);
+        return output;
+      },
     }));
   } finally {
     if (lease && lasting && outcome && LEAVES_RUNNER_SOUND.includes(outcome)) {

@@ -19,8 +19,12 @@ export class Installer {
   async ensure(part: Part): Promise<boolean> {
     const isPresent = (): boolean => part.isPresent(findToolchain(this.prefix));
     if (isPresent()) return true;
-    for (const install of [this.withConda, this.unpack, this.withApt]) {
-      await install.call(this, part).catch((error: unknown) => note(messageOf(error)));
+    for (const install of [
+      () => this.withConda(part),
+      () => this.unpack(part),
+      () => this.withApt(part),
+    ]) {
+      await install().catch((error: unknown) => note(messageOf(error)));
       if (isPresent()) return true;
     }
     note(`Without ${part.name}, ${part.without}. ${fixFor(part)}`);

@@ -22,6 +22,14 @@ function compileFlags(): string[] {
   ];
 }
 
+export function linkFlags(isPrivateCompiler: boolean): Record<'runtime' | 'addon', string[]> {
+  return {
+    // conda's C++ library is newer than the system's, which Node has loaded already.
+    runtime: isPrivateCompiler ? ['-static-libstdc++', '-static-libgcc'] : [],
+    addon: ['-shared', ...(process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : [])],
+  };
+}
+
 /**
  * Builds the addon and the NVRTC program with the compiler alone: Node-API's headers come from npm,
  * so there is no need for node-gyp, Python, make or a download of Node's own headers.
@@ -38,15 +46,13 @@ export async function buildNative(cxx: string, isPrivateCompiler: boolean): Prom
     withProgress('Building the native binding', async (onLine) => {
       const sources = sourceFiles('native').filter((file) => file.endsWith('.cc'));
       const objects = await compileAll(cxx, flags, sources, onLine);
-      // conda's C++ library is newer than the system's, which Node has loaded already.
-      const runtime = isPrivateCompiler ? ['-static-libstdc++', '-static-libgcc'] : [];
+      const { runtime, addon } = linkFlags(isPrivateCompiler);
       const link = async (output: string, inputs: string[]): Promise<void> => {
         await runTool([cxx, ...inputs, ...runtime, '-ldl', '-o', `${output}.new`]);
         renameSync(`${output}.new`, output);
       };
       const forNvrtc = objects.filter((_, index) => sources[index]!.startsWith('native/nvrtc/'));
-      const lookup = process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : [];
-      await link(ADDON, ['-shared', ...lookup, ...objects.filter((o) => !forNvrtc.includes(o))]);
+      await link(ADDON, [...addon, ...objects.filter((o) => !forNvrtc.includes(o))]);
       await link(NVRTC_PROGRAM, forNvrtc);
     }),
   );

@@ -16,6 +16,7 @@ import {
   type Part,
 } from './parts.ts';
 import { note } from './progress.ts';
+import { buildSqlite } from './sqlite.ts';
 import { findToolchain } from './toolchain.ts';
 
 /** Brings what is missing and builds the binding. Gives the names of what could not be had. */
@@ -48,5 +49,8 @@ export async function setUpToolchain(alsoWanted: readonly Part[] = []): Promise<
       buildNative(cxx, cxx.startsWith(prefix)),
     );
   if (clang) await build("OpenCL's built-ins", CLANG.without, () => buildOpenClBuiltins(clang));
+  await build('SQLite', 'the server stores no links', () =>
+    buildSqlite(cxx, Boolean(cxx?.startsWith(prefix))),
+  );
   return missing;
 }

@@ -69,7 +69,11 @@ export class Devices {
   gap(language: Language): string | undefined {
     if (language === 'wgsl') return typeof this.local === 'string' ? this.local : undefined;
     const onDriver = language === 'opencl' && this.selected(language)?.kind !== 'sim';
-    const needs: Gap['feature'][] = ['sandbox', onDriver ? 'opencl' : `${language}-compiler`];
+    const needs: Gap['feature'][] = [
+      'sandbox',
+      'runners',
+      onDriver ? 'opencl' : `${language}-compiler`,
+    ];
     return this.server.host?.gaps.find(({ feature }) => needs.includes(feature))?.message;
   }
 

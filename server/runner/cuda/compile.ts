@@ -33,7 +33,7 @@ export function compilePtx(compile: CompileCuda, build: Build): CompiledPtx {
 export function buildForCard(compile: CompileCuda, build: Build): CudaProgram {
   const written = writtenPtx(build);
   const outputs = written ? [] : bothBuilds(compile, build, 'cubin');
-  const { debugPtx, instances, diagnostics, ptxFile } = written ?? joinBuilds(outputs);
+  const { debugPtx, instances, diagnostics, ptxFile, compiler } = written ?? joinBuilds(outputs);
   try {
     const debugBuild = parsePtx(debugPtx);
     const compiled = readKernels(debugBuild, instances);
@@ -41,6 +41,7 @@ export function buildForCard(compile: CompileCuda, build: Build): CudaProgram {
     return {
       kernels: compiled.map((kernel) => kernel.signature),
       diagnostics,
+      compiler,
       compiled,
       debugBuild,
       image,

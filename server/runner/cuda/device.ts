@@ -40,7 +40,7 @@ export class CudaDevice implements Device {
       const { maxThreads, sharedBytes } = this.call((cuda) => cuda.describeKernel(module, symbol));
       return { ...signature, maxThreads, staticSharedBytes: sharedBytes };
     });
-    return { kernels, diagnostics: program.diagnostics };
+    return { kernels, diagnostics: program.diagnostics, compiler: program.compiler };
   }
 
   async allocate(name: string, bytes: number): Promise<void> {

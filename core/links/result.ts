@@ -1,0 +1,109 @@
+import { deviceInfoSchema } from '../device.ts';
+import { diagnosticSchema, outcomeSchema } from '../diagnostics.ts';
+import { measurementSchema, stepTimingSchema } from '../events.ts';
+import { expectationReportSchema } from '../launch/expect.ts';
+import { RunRecord, type BufferContents } from '../result.ts';
+import { elementCount, scalarTypeSchema, sizeOf } from '../scalar.ts';
+import { decodeBase64, encodeBase64 } from '../source/decode.ts';
+import { z } from '../zod.ts';
+
+/** A run's result as a link keeps it: all that a bug report needs, and as much of the buffers as fits. */
+
+const BUFFER_BYTES = 4 * 1024 ** 2;
+/** Kept of a buffer that is not a picture, or that does not fit. */
+const FIRST_VALUES = 16_384;
+const MOST_OUTPUT = 1024 ** 2;
+export const LARGEST_RESULT = 2 * BUFFER_BYTES + 2 * MOST_OUTPUT;
+
+const ms = z.number().nonnegative();
+
+const keptBufferSchema = z
+  .object({
+    name: z.string(),
+    type: scalarTypeSchema,
+    shape: z.array(z.int().nonnegative()).max(16),
+    /** Little-endian values from the start; fewer than the shape has where the rest was left out. */
+    base64: z.base64(),
+  })
+  .refine(({ type, shape, base64 }) => {
+    const values = Math.floor((base64.replace(/=+$/, '').length * 3) / 4) / sizeOf(type);
+    return (
+      Number.isInteger(values) && values <= elementCount(shape) && elementCount(shape) <= 2 ** 40
+    );
+  }, 'the bytes do not fit the type and shape');
+
+export const keptResultSchema = z.object({
+  outcome: outcomeSchema,
+  /** With its driver. The flags are the playground's own. */
+  device: deviceInfoSchema.nullable(),
+  /** Absent where the device's driver compiled the source. */
+  compiler: z.string().optional(),
+  stdout: z.string(),
+  stderr: z.string(),
+  diagnostics: z.array(diagnosticSchema),
+  timings: z.object({ compileMs: ms, uploadMs: ms, kernelMs: ms, downloadMs: ms, totalMs: ms }),
+  steps: z.array(stepTimingSchema),
+  expectations: z.array(expectationReportSchema),
+  measurement: measurementSchema.optional(),
+  buffers: z
+    .array(keptBufferSchema)
+    .refine(
+      (buffers) => new Set(buffers.map(({ name }) => name)).size === buffers.length,
+      'two buffers have one name',
+    ),
+});
+export type KeptResult = z.infer<typeof keptResultSchema>;
+
+/** How many bytes of each buffer to keep. `pictured` names those that the launch gives a view. */
+function shareRoom(
+  buffers: readonly BufferContents[],
+  pictured: readonly string[],
+): Map<BufferContents, number> {
+  const each = BUFFER_BYTES / 4 / buffers.length;
+  const start = ({ type, bytes }: BufferContents): number =>
+    Math.min(bytes.length, Math.min(FIRST_VALUES, Math.floor(each / sizeOf(type))) * sizeOf(type));
+  const kept = new Map(buffers.map((buffer) => [buffer, start(buffer)]));
+  let room = BUFFER_BYTES - [...kept.values()].reduce((total, bytes) => total + bytes, 0);
+  // Outputs usually come last.
+  const wanted = buffers.filter(({ name }) => pictured.includes(name));
+  for (const buffer of wanted.length > 0
+    ? wanted.toReversed()
+    : buffers.filter(({ shape }) => shape.length > 1).toReversed()) {
+    const rest = buffer.bytes.length - kept.get(buffer)!;
+    if (rest > room) continue;
+    room -= rest;
+    kept.set(buffer, buffer.bytes.length);
+  }
+  return kept;
+}
+
+export function keepResult(record: RunRecord, pictured: readonly string[]): KeptResult {
+  const { device, compiler, diagnostics, timings, steps, expectations, measurement } = record;
+  const cut = (text: string): string =>
+    text.length > MOST_OUTPUT
+      ? `${text.slice(0, MOST_OUTPUT)}\n(The link leaves out the rest.)\n`
+      : text;
+  const buffers = [...shareRoom(record.buffers, pictured)].map(
+    ([{ name, type, shape, bytes }, length]) => ({
+      name,
+      type,
+      shape,
+      base64: encodeBase64(bytes.subarray(0, length)),
+    }),
+  );
+  return {
+    outcome: record.outcome ?? 'host-error',
+    ...{ device, compiler, stdout: cut(record.stdout), stderr: cut(record.stderr) },
+    ...{ diagnostics, timings, steps, expectations, measurement, buffers },
+  };
+}
+
+export function recordOf({ steps, buffers, ...rest }: KeptResult): RunRecord {
+  const record = Object.assign(new RunRecord(), rest);
+  for (const step of steps) record.add({ type: 'step', step });
+  record.buffers = buffers.map(({ base64, ...layout }) => ({
+    ...layout,
+    bytes: decodeBase64(base64),
+  }));
+  return record;
+}
