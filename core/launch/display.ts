@@ -49,6 +49,26 @@ export function holderOf(name: string): string {
   return name.split('.')[0]!;
 }
 
+/** Whether `name` is `whole`, or one of its fields. */
+export function isWithin(name: string, whole: string | undefined): boolean {
+  return whole !== undefined && (name === whole || name.startsWith(`${whole}.`));
+}
+
+/** A slider goes with its constant, and an animation with its buffer or its last loop. */
+export function withoutLostDisplay(before: Launch, after: Launch): Launch {
+  const { sliders = {}, animation, ...rest } = after;
+  const kept = Object.entries(sliders).filter(
+    ([name]) => homeOf(after, name) ?? !homeOf(before, name),
+  );
+  const plays = ({ buffers, steps }: Launch): boolean =>
+    own(buffers, holderOf(animation?.buffer ?? '')) !== undefined && steps.some((step) => 'repeat' in step);
+  return {
+    ...rest,
+    ...(kept.length > 0 && { sliders: Object.fromEntries(kept) }),
+    ...(animation && (plays(after) || !plays(before)) && { animation }),
+  };
+}
+
 /** These are only warnings, since the run itself is sound. */
 export function checkDisplay(launch: Launch, warn: Warn): void {
   const { sliders = {}, animation, buffers = {}, constants, defines, steps } = launch;

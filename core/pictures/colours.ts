@@ -34,8 +34,6 @@ export interface ColourScale {
   shades: readonly Rgb[];
   /** From 0 to 1. */
   share(value: number): number;
-  /** The value at the middle of the colour bar. */
-  middle: number;
 }
 
 function parseColour(css: string): Rgb {
@@ -53,22 +51,29 @@ const RAMPS: Record<ScaleName, (share: number) => Rgb> = {
 };
 const ramps: Partial<Record<ScaleName, Rgb[]>> = {};
 
-export function colourScale(name: ScaleName, extent: Extent): ColourScale {
+/** An end that is `fixed` takes the place of the values' own. What lies past it gets its colour. */
+export function colourScale(
+  name: ScaleName,
+  extent: Extent,
+  fixed: { min?: number | undefined; max?: number | undefined } = {},
+): ColourScale {
   const shades = (ramps[name] ??= Array.from({ length: SHADES }, (_, shade) =>
     RAMPS[name](shade / (SHADES - 1)),
   ));
-  let { min, max } = extent.min <= extent.max ? extent : { min: 0, max: 0 };
-  if (name === 'logarithmic' && extent.leastPositive < max) {
-    const [low, high] = [Math.log(extent.leastPositive), Math.log(max)];
+  const own = extent.min <= extent.max ? extent : { min: 0, max: 0 };
+  const reach = Math.max(-own.min, own.max);
+  const max = fixed.max ?? (name === 'diverging' ? reach : own.max);
+  const leastPositive = fixed.min !== undefined && fixed.min > 0 ? fixed.min : extent.leastPositive;
+  if (name === 'logarithmic' && leastPositive < max) {
+    const [low, high] = [Math.log(leastPositive), Math.log(max)];
     const share = (value: number): number => (value > 0 ? shareOf(Math.log(value), low, high) : 0);
-    return { min: extent.leastPositive, max, shades, share, middle: Math.exp((low + high) / 2) };
+    return { min: leastPositive, max, shades, share };
   }
-  if (name === 'diverging') {
-    max = Math.max(-min, max);
-    min = 0 - max;
-  }
-  const share = (value: number): number => shareOf(value, min, max);
-  return { min, max, shades, share, middle: min / 2 + max / 2 };
+  const min = fixed.min ?? (name === 'diverging' ? 0 - Math.abs(max) : own.min);
+  // Ends the wrong way round turn the scale over.
+  const share = (value: number): number =>
+    min > max ? 1 - shareOf(value, max, min) : shareOf(value, min, max);
+  return { min, max, shades, share };
 }
 
 /** Diverging where the values reach well to both sides of zero. */

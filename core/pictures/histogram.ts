@@ -1,4 +1,4 @@
-import type { Series, Survey } from './numbers.ts';
+import type { Extent, Series } from './numbers.ts';
 import { inStints, type Work } from './work.ts';
 
 /** Bin `k` holds the values from `start + k * step` up to, but not including, the next bin's. */
@@ -16,16 +16,23 @@ export interface Histogram extends Bins {
 /** The least of 1, 2 and 5 times a power of ten that is at least `least`. */
 export function roundStep(least: number): number {
   const power = Math.floor(Math.log10(least));
-  return [1, 2, 5, 10].map((lead) => Number(`${lead}e${power}`)).find((step) => step >= least)!;
+  const steps = [1, 2, 5, 10].map((lead) => Number(`${lead}e${power}`));
+  return Math.min(steps.find((step) => step >= least) ?? Number.MIN_VALUE, Number.MAX_VALUE);
 }
 
 /** Round edges. Integers get bins that each span the same number of them, so that none is combed. */
 export function binsFor(
-  { min, max, isWhole }: Pick<Survey, 'min' | 'max' | 'isWhole'>,
+  { min, max, isWhole }: Pick<Extent, 'min' | 'max' | 'isWhole'>,
   most: number,
 ): Bins {
   const least = max / most - min / most;
-  if (!(least > 0)) return { start: min <= max ? min : 0, step: 1, count: 1 };
+  // One value gets one bin, which is wide enough to have two edges.
+  if (!(min < max))
+    return {
+      start: min === max ? min : 0,
+      step: min === max && !isWhole ? Math.abs(min) : 1,
+      count: 1,
+    };
   // Steps finer than the doubles around the values would make bins that nothing can fall in.
   const finest = isWhole ? 1 : Number.MIN_VALUE * 2 ** 52;
   const step = roundStep(Math.max(least, finest, Math.max(-min, max) * 2 ** -48));
@@ -40,12 +47,12 @@ export function* histogramOf(
 ): Work<Histogram> {
   const [counts, wrong] = [new Float64Array(bins.count), new Float64Array(bins.count)];
   const { step } = bins;
-  const first = bins.count > 1 ? Math.round(bins.start / step) : undefined;
+  const first = Math.round(bins.start / step);
   yield* inStints(count, (from, to) => {
     for (let at = from, index = offset + from * stride; at < to; at++, index += stride) {
       const value = values[index]!;
       if (!Number.isFinite(value)) continue;
-      const bin = first === undefined ? 0 : Math.floor(value / step) - first;
+      const bin = Math.floor(value / step) - first;
       if (bin < 0 || bin >= counts.length) continue;
       counts[bin]!++;
       if (isWrong?.[index]) wrong[bin]!++;

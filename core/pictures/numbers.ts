@@ -15,6 +15,10 @@ export function wholeSeries(values: Numbers): Series {
   return { values, offset: 0, stride: 1, count: values.length };
 }
 
+export function valueIn({ values, offset, stride }: Series, at: number): number {
+  return values[offset + at * stride]!;
+}
+
 let halves: Float32Array | undefined;
 
 /** The polyfill's array is a proxy, and far too slow to read millions of values through. */
@@ -59,28 +63,34 @@ export interface Extent {
   min: number;
   max: number;
   leastPositive: number;
+  /** Every one is an integer. */
+  isWhole: boolean;
 }
 
 export interface Survey extends Extent {
-  /** Every finite value is an integer. */
-  isWhole: boolean;
   odd: Record<Oddity, Tally>;
 }
 
-export const NO_EXTENT: Extent = { min: Infinity, max: -Infinity, leastPositive: Infinity };
+export const NO_EXTENT: Extent = {
+  min: Infinity,
+  max: -Infinity,
+  leastPositive: Infinity,
+  isWhole: true,
+};
 
 export function union(one: Extent, other: Extent): Extent {
   return {
     min: Math.min(one.min, other.min),
     max: Math.max(one.max, other.max),
     leastPositive: Math.min(one.leastPositive, other.leastPositive),
+    isWhole: one.isWhole && other.isWhole,
   };
 }
 
 export function* survey({ values, offset, stride, count }: Series): Work<Survey> {
   const none = (): Tally => ({ count: 0, first: -1 });
   const odd = { NaN: none(), Infinity: none(), '-Infinity': none() };
-  const found: Survey = { ...NO_EXTENT, isWhole: true, odd };
+  const found: Survey = { ...NO_EXTENT, odd };
   yield* inStints(count, (from, to) => {
     let { min, max, leastPositive, isWhole } = found;
     for (let at = from, index = offset + from * stride; at < to; at++, index += stride) {

@@ -39,8 +39,16 @@ export function wholeRegion({ rows, columns }: Pick<Plane, 'rows' | 'columns'>):
   return { left: 0, top: 0, width: columns, height: rows };
 }
 
+export interface Rastered extends Pixels {
+  /** The pixels that are NaN, infinite or wrong, where they are so few that one could miss them. */
+  strays: number[];
+}
+
+const MOST_STRAYS = 24;
+
 /** Sums of the elements under each pixel of one row of the picture. */
 class Pool {
+  readonly marked: number[] = [];
   private readonly sums: Float64Array;
   private readonly counts: Uint32Array;
   /** 0, or the NaN or infinity to show. */
@@ -84,6 +92,8 @@ class Pool {
     const { paint, wrong } = this.raster;
     for (let x = 0, pixel = y * pixels.width; x < pixels.width; x++, pixel++) {
       if (counts[x] === 0) continue;
+      if ((odd[x] !== 0 || isWrong[x]) && this.marked.length <= MOST_STRAYS)
+        this.marked.push(pixel);
       if (odd[x] !== 0) setPixel(pixels, pixel, oddColour(odd[x]!));
       else if (isWrong[x]) setPixel(pixels, pixel, WRONG_COLOUR);
       else {
@@ -121,7 +131,7 @@ export function* rasterize(
   region: Region,
   mostWidth: number,
   mostHeight: number,
-): Work<Pixels> {
+): Work<Rastered> {
   const pixels = blankPixels(
     Math.min(region.width, mostWidth),
     Math.min(region.height, mostHeight),
@@ -138,5 +148,5 @@ export function* rasterize(
     }
   };
   yield* inStints(region.width * region.height, visit, STINT / 2);
-  return pixels;
+  return { ...pixels, strays: pool.marked.length > MOST_STRAYS ? [] : pool.marked };
 }

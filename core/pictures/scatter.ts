@@ -21,6 +21,8 @@ export interface Bounds {
 export interface Scatter extends Pixels {
   /** For each pixel, one of the points drawn on it, or -1. */
   points: Int32Array;
+  /** Points that are not in the picture, those with no finite place included. */
+  outside: number;
 }
 
 type Range = Pick<Extent, 'min' | 'max'>;
@@ -42,6 +44,19 @@ export function boundsAround(x: Range, y: Range, aspect: number): Bounds {
     bottom: centreY - up,
     top: centreY + up,
   };
+}
+
+const SAMPLED = 500;
+
+/** Where nearly all of a series lies, from a sample: one body that is flung far should not shrink the rest. */
+export function bulkOf({ values, offset, stride, count }: Series): Range {
+  const length = Math.min(count, SAMPLED);
+  const pick = (at: number): number => values[offset + Math.floor((at * count) / length) * stride]!;
+  const sample = Float64Array.from({ length }, (_, at) => pick(at))
+    .filter(Number.isFinite)
+    .sort();
+  const spared = Math.floor(sample.length / 25);
+  return { min: sample[spared] ?? Infinity, max: sample.at(-1 - spared) ?? -Infinity };
 }
 
 /** Offsets of a disc's pixels. Dots shrink as they get more, so that a crowd keeps its shape. */
@@ -70,13 +85,14 @@ export function* scatter(
   const isWrong = new Uint8Array(hits.length);
   const points = new Int32Array(hits.length).fill(-1);
   const [wrongX, wrongY] = wrong;
-  let most = 1;
+  let [most, outside] = [1, count];
   const visit = (from: number, to: number): void => {
     for (let at = from; at < to; at++) {
       const [indexX, indexY] = [x.offset + at * x.stride, y.offset + at * y.stride];
       const column = Math.floor(shareOf(x.values[indexX]!, left, right) * width);
       const row = Math.floor((1 - shareOf(y.values[indexY]!, bottom, top)) * height);
       if (!(column >= 0 && column < width && row >= 0 && row < height)) continue;
+      outside--;
       const isOff = Boolean(wrongX?.[indexX] || wrongY?.[indexY]);
       for (const offset of isOff ? wrongDisc : disc) {
         const [across, down] = [column + offset[0], row + offset[1]];
@@ -100,7 +116,7 @@ export function* scatter(
         setPixel(pixels, pixel, LINE_COLOURS[0]!, faintest + gain * Math.log(hits[pixel]!));
     }
   });
-  return { ...pixels, points };
+  return { ...pixels, points, outside };
 }
 
 /** The point drawn nearest to a pixel, if one is within `reach` pixels. */

@@ -2,6 +2,7 @@
   import type { Launch } from '../../core/launch/schema.ts';
   import { getApp } from '../state/app.svelte.ts';
   import Buffers from './Buffers.svelte';
+  import DisplayFields from './DisplayFields.svelte';
   import { fromValue, toOptional } from './field-text.ts';
   import Field from './Field.svelte';
   import { Form, setForm } from './form.ts';
@@ -36,6 +37,7 @@
     <div><Buffers buffers={launch.buffers} /></div>
     <h3>Steps</h3>
     <Steps steps={launch.steps} path="steps" />
+    <DisplayFields {launch} />
   </div>
 
   <details>
@@ -106,7 +108,7 @@
     gap: 0.4rem 0.5rem;
   }
 
-  h3 {
+  .form :global(h3) {
     padding-top: 0.3rem;
     overflow-wrap: anywhere;
   }

@@ -1,6 +1,9 @@
 <script lang="ts">
+  import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
   import type { Quantity } from '../../core/launch/schema.ts';
+  import { getApp } from '../state/app.svelte.ts';
   import AddButton from './AddButton.svelte';
+  import { addSlider } from './display-edits.ts';
   import { toQuantity } from './field-text.ts';
   import Field from './Field.svelte';
   import { getForm } from './form.ts';
@@ -13,7 +16,10 @@
   }
 
   const { what, values = {} }: Props = $props();
+  const app = getApp();
   const form = getForm();
+  const hasSlider = (name: string): boolean =>
+    Object.hasOwn(app.pictures.launch?.sliders ?? {}, name);
 </script>
 
 <div class="quantities">
@@ -27,6 +33,18 @@
         text={String(value)}
         read={toQuantity}
       />
+      {#if typeof value === 'number' || hasSlider(name)}
+        <button
+          class="button small"
+          aria-label="Slider for {name}"
+          title="Slider for {name}"
+          aria-pressed={hasSlider(name)}
+          onclick={() =>
+            hasSlider(name) ? form.restyle(`sliders.${name}`, undefined) : addSlider(app, name)}
+        >
+          <SlidersHorizontal size={13} />
+        </button>
+      {/if}
       <RemoveButton field="{what}s.{name}" what={name} />
     </span>
   {/each}

@@ -1,5 +1,6 @@
 import { createContext } from 'svelte';
 import { RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
+import { withoutLostDisplay } from '../../core/launch/display.ts';
 import { isDefined, rename } from '../../core/launch/names.ts';
 import { IDENTIFIER, type Launch } from '../../core/launch/schema.ts';
 import { isRecord, parsePath } from '../../core/validation.ts';
@@ -17,7 +18,14 @@ export class Form {
 
   /** Undefined removes the field, or the item of a list. */
   set(field: string, value: unknown): void {
-    this.app.workspace.setLaunch(withValue(this.launch, parsePath(field), value) as Launch);
+    const { launch } = this;
+    const next = withValue(launch, parsePath(field), value) as Launch;
+    this.app.workspace.setLaunch(withoutLostDisplay(launch, next));
+  }
+
+  /** For a field that only says how the result is shown. */
+  restyle(field: string, value: unknown): void {
+    this.app.runs.keepingResult(() => this.set(field, value));
   }
 
   /** Gives the reason where the name cannot be used. */

@@ -1,8 +1,11 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import ListingView from '../listing/ListingView.svelte';
+  import Sliders from '../pictures/Sliders.svelte';
   import { shortcut } from '../shell/commands.ts';
   import { getApp } from '../state/app.svelte.ts';
-  import BufferTables from './BufferTables.svelte';
+  import type { RunView } from '../state/runs.svelte.ts';
+  import BufferViewer from './BufferViewer.svelte';
   import Console from './Console.svelte';
   import Expectations from './Expectations.svelte';
   import Problems from './Problems.svelte';
@@ -10,11 +13,29 @@
   import Timings from './Timings.svelte';
 
   const app = getApp();
-  const { runs, devices, workspace } = app;
+  const { runs, devices, workspace, pictures, typing } = app;
   const run = $derived(runs.latest);
   const gap = $derived(devices.gap(workspace.language));
-  let tables: ReturnType<typeof BufferTables> | undefined = $state();
+  // What is watched while it changes comes first, where nothing above can make it jump.
+  const leads = $derived(pictures.isFeatured || typing.isOn);
+  const showsValues = $derived(pictures.subject && (leads || runs.pictured === run));
+
+  $effect(() => typing.watch());
+
+  $effect(() => {
+    if (workspace.generation > 0) pictures.picked = undefined;
+  });
+
+  $effect.pre(() => {
+    if (runs.premieres > 0) untrack(() => pictures.playback.begin());
+  });
 </script>
+
+{#snippet findings(run: RunView)}
+  <Problems diagnostics={run.diagnostics.filter(({ code }) => code !== 'mismatch')} />
+  <Expectations {run} reveal={(buffer, index) => pictures.reveal(buffer, index)} />
+  {#if run.stdout || run.stderr}<Console stdout={run.stdout} stderr={run.stderr} />{/if}
+{/snippet}
 
 <section class="pane" aria-label="Result">
   <Status />
@@ -22,21 +43,19 @@
   <div class="body" tabindex="0">
     {#if app.wantsListing && app.hasListing}
       <ListingView />
-    {:else if run}
-      <Problems diagnostics={run.diagnostics.filter(({ code }) => code !== 'mismatch')} />
-      <Expectations {run} reveal={(buffer, index) => tables?.reveal(buffer, index)} />
-      {#if run.stdout || run.stderr}<Console stdout={run.stdout} stderr={run.stderr} />{/if}
-      {const buffers = $derived(run.buffers.filter(({ bytes }) => bytes.length > 0))}
-      {#if buffers.length > 0 && run.outcome}
-        <BufferTables bind:this={tables} {buffers} expectations={run.expectations} />
-      {/if}
-      {#if run.steps.length > 0}<Timings {run} />{/if}
     {:else}
-      <div class="empty muted">
-        <p>Press <kbd>{shortcut('Enter')}</kbd> to run.</p>
-        <p>Or paste any CUDA, OpenCL or WGSL kernel over the code: it needs no host program.</p>
-        {#if gap}<p class="gap">{gap}</p>{/if}
-      </div>
+      {#if run && !leads}{@render findings(run)}{/if}
+      {#if showsValues}<BufferViewer isSteady={leads} />{/if}
+      <Sliders />
+      {#if run && leads}{@render findings(run)}{/if}
+      {#if run?.steps.length}<Timings {run} />{/if}
+      {#if !run}
+        <div class="empty muted">
+          <p>Press <kbd>{shortcut('Enter')}</kbd> to run.</p>
+          <p>Or paste any CUDA, OpenCL or WGSL kernel over the code: it needs no host program.</p>
+          {#if gap}<p class="gap">{gap}</p>{/if}
+        </div>
+      {/if}
     {/if}
   </div>
 </section>

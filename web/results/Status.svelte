@@ -3,6 +3,7 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleStop from '@lucide/svelte/icons/circle-stop';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+  import Zap from '@lucide/svelte/icons/zap';
   import type { Outcome } from '../../core/diagnostics.ts';
   import type { Phase } from '../../core/events.ts';
   import { formatDuration } from '../../core/wording.ts';
@@ -73,21 +74,34 @@
       <span class="where muted" title={device?.name}>
         {formatDuration(timings.totalMs)}{device ? ` on ${device.name}` : ''}
       </span>
-    {:else if run}
+      {#if isSlow}<span class="spinner"><LoaderCircle size={16} /></span>{/if}
+    {:else if run ?? runs.running}
       <span class="spinner"><LoaderCircle size={16} /></span>
-      {#if run.queuePosition}
+      {#if run?.queuePosition}
         Waiting: number {run.queuePosition} in line
-      {:else if run.progress}
+      {:else if run?.progress}
         Simulating…
         <progress aria-label="Blocks done" value={run.progress}></progress>
         <span class="muted">{remaining}</span>
       {:else if isSlow}
-        {run.phase ? PHASES[run.phase] : 'Starting'}…
+        {run?.phase ? PHASES[run.phase] : 'Starting'}…
       {/if}
     {/if}
   </div>
   {#if runs.label}<span class="label">{runs.label}</span>{/if}
-  {#if runs.isOutdated}<span class="edited muted">edited since</span>{/if}
+  {#if runs.isOutdated && !runs.running && !app.typing.isOn}<span class="edited muted">
+      edited since
+    </span>{/if}
+  <button
+    class="button small"
+    role="switch"
+    aria-checked={app.typing.isOn}
+    aria-label="Live: run as you type"
+    title="Run as you type"
+    onclick={() => app.typing.toggle()}
+  >
+    <Zap size={13} fill={app.typing.isOn ? 'currentColor' : 'none'} />Live
+  </button>
   {#if app.hasListing}
     <button
       class="button small"
@@ -131,6 +145,11 @@
   .where {
     overflow: hidden;
     text-overflow: ellipsis;
+  }
+
+  [aria-checked='true'] {
+    background: var(--hover);
+    color: var(--accent);
   }
 
   .label {

@@ -6,7 +6,7 @@
   const CHARACTER = 8;
   const PADDING = 20;
 
-  const { sheet }: { sheet: Sheet } = $props();
+  const { sheet, picked }: { sheet: Sheet; picked: string } = $props();
   let scroller: HTMLElement;
   let [width, height, left, top] = $state([0, 0, 0, 0]);
   let marked: { row: number; column: number } | undefined = $state.raw();
@@ -64,7 +64,14 @@
         <div class="row head" role="row" aria-rowindex="1">
           <span class="label" role="columnheader"><span class="visually-hidden">index</span></span>
           {#each columns.items as column (column)}
-            <span class="cell" role="columnheader" aria-colindex={column + 2}>
+            <span
+              class={[
+                'cell',
+                { picked: sheet.buffers.length > 1 && sheet.bufferAt(column) === picked },
+              ]}
+              role="columnheader"
+              aria-colindex={column + 2}
+            >
               {sheet.columnLabel(column)}
             </span>
           {/each}
@@ -153,6 +160,11 @@
     overflow: hidden;
     text-overflow: ellipsis;
     translate: var(--left);
+  }
+
+  .picked {
+    color: var(--text);
+    font-weight: 600;
   }
 
   .wrong {

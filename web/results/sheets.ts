@@ -1,14 +1,9 @@
-import { formatElement, type ExpectationReport } from '../../core/launch/expect.ts';
+import { formatElement } from '../../core/launch/expect.ts';
+import { readerOf, type Reading, type Subject } from '../../core/pictures/study.ts';
 import type { BufferContents } from '../../core/result.ts';
-import { elementCount, formatScalar, viewAs } from '../../core/scalar.ts';
+import { elementCount, viewAs } from '../../core/scalar.ts';
 
-export interface Cell {
-  text: string;
-  /** Set for an element that is known to be wrong. */
-  expected: string | undefined;
-}
-
-/** Buffers as rows and columns: a matrix alone, or vectors of one length side by side. */
+/** Buffers as rows and columns: a matrix alone, or side by side a struct's fields or vectors of one length. */
 export interface Sheet {
   title: string;
   buffers: BufferContents[];
@@ -18,75 +13,67 @@ export interface Sheet {
   widest: number;
   rowLabel(row: number): string;
   columnLabel(column: number): string;
-  cell(row: number, column: number): Cell;
+  bufferAt(column: number): string;
+  cell(row: number, column: number): Reading;
   locate(buffer: string, index: number): { row: number; column: number };
 }
 
 const SAMPLED = 64;
 
-function reader(
-  buffer: BufferContents,
-  reports: readonly ExpectationReport[],
-): (index: number) => Cell {
-  const elements = viewAs(buffer.type, buffer.bytes);
-  const wrong = reports.find((report) => report.buffer === buffer.name)?.first ?? [];
-  return (index) => ({
-    text: index < elements.length ? formatScalar(buffer.type, elements[index]!) : '',
-    expected: wrong.find((element) => element.index === index)?.expected,
+function groupOf({ name, shape }: BufferContents): string | number {
+  return name.includes('.') ? name.split('.')[0]! : shape.length === 1 ? shape[0]! : name;
+}
+
+/** The axes that number the rows. Those after them are a field's own, such as the four of a `float4`. */
+function rowAxes([first, ...others]: BufferContents[]): number[] {
+  const { shape } = first!;
+  const differs = shape.findIndex((size, axis) => others.some((each) => each.shape[axis] !== size));
+  if (differs > 0) return shape.slice(0, differs);
+  const isOwn = shape.length > 1 && (others.length === 0 || shape.at(-1)! <= 4);
+  return isOwn ? shape.slice(0, -1) : shape;
+}
+
+/** The sheet that holds `shown`, which is one of `subjects`. */
+export function sheetOf(shown: Subject, subjects: readonly Subject[]): Sheet {
+  const group = subjects.filter(({ buffer }) => groupOf(buffer) === groupOf(shown.buffer));
+  const buffers = group.map(({ buffer }) => buffer);
+  const axes = rowAxes(buffers);
+  const isMatrix = buffers.length === 1 && buffers[0]!.shape.length > 1;
+  let columns = 0;
+  const parts = group.map((subject) => {
+    const { name, type, shape, bytes } = subject.buffer;
+    const own = shape.slice(axes.length);
+    const [start, width, length] = [columns, elementCount(own), viewAs(type, bytes).length];
+    columns += Math.min(width, length);
+    const label = (at: number): string =>
+      isMatrix ? String(at) : `${formatElement(name, own, at)} ${type}`;
+    return { name, start, width, length, label, read: readerOf(subject) };
   });
-}
-
-function sheetOf(buffers: BufferContents[], reports: readonly ExpectationReport[]): Sheet {
-  const readers = buffers.map((buffer) => reader(buffer, reports));
-  const { name, shape } = buffers[0]!;
-  const length = Math.max(...buffers.map(({ type, bytes }) => viewAs(type, bytes).length));
-  const samples = Array.from({ length: SAMPLED }, (_, at) =>
-    Math.floor((at * (length - 1)) / (SAMPLED - 1)),
-  );
-  const widest = Math.max(
-    ...readers.flatMap((read) => samples.map((index) => read(index).text.length)),
-  );
-  if (shape.length === 1) {
-    const labels = buffers.map((buffer) => `${buffer.name} ${buffer.type}`);
-    return {
-      title: buffers.map((buffer) => buffer.name).join(', '),
-      buffers,
-      rows: length,
-      columns: buffers.length,
-      widest: Math.max(widest, ...labels.map((label) => label.length)),
-      rowLabel: String,
-      columnLabel: (column) => labels[column]!,
-      cell: (row, column) => readers[column]!(row),
-      locate: (buffer, row) => ({ row, column: buffers.findIndex((each) => each.name === buffer) }),
-    };
-  }
-  const width = shape.at(-1)!;
+  const partAt = (column: number): (typeof parts)[number] =>
+    parts.findLast(({ start }) => start <= column)!;
+  const widths = parts.flatMap(({ width, length, label, read }) => [
+    label(width - 1).length,
+    ...Array.from(
+      { length: SAMPLED },
+      (_, at) => read(Math.floor((at * (length - 1)) / (SAMPLED - 1))).text.length,
+    ),
+  ]);
   return {
-    title: name,
+    title: buffers.map(({ name }) => name).join(', '),
     buffers,
-    rows: Math.ceil(length / width),
-    columns: Math.min(width, length),
-    widest: Math.max(widest, String(width).length),
-    rowLabel: (row) =>
-      shape.length === 2 ? String(row) : formatElement('', shape.slice(0, -1), row),
-    columnLabel: String,
-    cell: (row, column) => readers[0]!(row * width + column),
-    locate: (_buffer, index) => ({ row: Math.floor(index / width), column: index % width }),
+    rows: Math.max(...parts.map(({ length, width }) => Math.ceil(length / width))),
+    columns,
+    widest: widths.reduce((most, each) => Math.max(most, each)),
+    rowLabel: (row) => (axes.length === 1 ? String(row) : formatElement('', axes, row)),
+    columnLabel: (column) => partAt(column).label(column - partAt(column).start),
+    bufferAt: (column) => partAt(column).name,
+    cell(row, column) {
+      const { read, width, start } = partAt(column);
+      return read(row * width + column - start);
+    },
+    locate(buffer, index) {
+      const { width, start } = parts.find(({ name }) => name === buffer)!;
+      return { row: Math.floor(index / width), column: start + (index % width) };
+    },
   };
-}
-
-export function sheetsOf(
-  buffers: readonly BufferContents[],
-  reports: readonly ExpectationReport[],
-): Sheet[] {
-  const groups = new Map<string | number, BufferContents[]>();
-  for (const buffer of buffers) {
-    const key = buffer.shape.length === 1 ? buffer.shape[0]! : buffer.name;
-    groups.set(key, [...(groups.get(key) ?? []), buffer]);
-  }
-  return [...groups.values()].map((group) => sheetOf(group, reports));
-}
-
-export function isTruncated({ type, shape, bytes }: BufferContents): boolean {
-  return viewAs(type, bytes).length < elementCount(shape);
 }

@@ -1,3 +1,4 @@
+import { pictureCommands } from '../pictures/commands.ts';
 import { TIMED_RUNS, type AppState, type Dialog } from '../state/app.svelte.ts';
 import { deleteDraft } from '../state/drafts.ts';
 import { firstExample } from '../state/examples.ts';
@@ -93,6 +94,7 @@ export function allCommands(app: AppState): CommandGroups {
   ];
   return [
     ['Run', run],
+    ['Result', pictureCommands(app)],
     ['Files', file],
     ['View', view],
   ];

@@ -1,6 +1,8 @@
 import { createContext } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostics.ts';
 import { compilesToPtx } from '../../core/source/language.ts';
+import { Pictures } from '../pictures/pictures.svelte.ts';
+import { Typing } from '../pictures/typing.svelte.ts';
 import { Devices } from './devices.svelte.ts';
 import { Listings } from './listings.svelte.ts';
 import { Runs } from './runs.svelte.ts';
@@ -29,13 +31,14 @@ export class AppState {
   readonly devices = new Devices(this.server);
   readonly runs = new Runs(this.workspace, this.devices);
   readonly listings = new Listings(this.workspace, this.server);
+  readonly pictures = new Pictures(this.workspace, this.runs);
+  readonly typing = new Typing(this.workspace, this.runs);
 
   wantsListing = $state(false);
   dialog: Dialog | undefined = $state.raw();
   /** The one pane that a phone shows. */
   pane: 'code' | 'launch' | 'result' = $state('code');
   launchView: 'form' | 'json' = $state('form');
-  shownBuffer: string | undefined = $state();
   notice: string | undefined = $state();
   /** Requests that the editor or the form carries out and clears. */
   placeToShow: Place | undefined = $state.raw();

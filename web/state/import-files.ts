@@ -47,7 +47,7 @@ export function chooseFiles(app: AppState): void {
   input.click();
 }
 
-export function download(name: string, parts: Iterable<string | Uint8Array>): void {
+export function download(name: string, parts: Iterable<string | Uint8Array | Blob>): void {
   const href = URL.createObjectURL(new Blob([...parts] as BlobPart[]));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

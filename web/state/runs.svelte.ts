@@ -4,10 +4,14 @@ import type { RunRequest } from '../../core/playground.ts';
 import { RunRecord } from '../../core/result.ts';
 import type { Execution } from '../executor.ts';
 import type { Devices } from './devices.svelte.ts';
+import { Display } from './run-display.ts';
 import type { Workspace } from './workspace.svelte.ts';
 
 /** Of each buffer. More than this is for `lanewise run --save`. */
 const MOST_VALUES = 2 ** 24;
+
+/** A rerun waits this long for the run before it, not counting the compile. */
+const SLOW_MS = 1500;
 
 /** A `RunRecord`'s fields, copied so that a view sees each change as a new object. */
 export type RunView = Omit<RunRecord, 'add'>;
@@ -15,7 +19,11 @@ export type RunView = Omit<RunRecord, 'add'>;
 /** Runs the workspace, and compiles it between runs to keep markers and the launch form current. */
 export class Runs {
   latest: RunView | undefined = $state.raw();
+  /** The latest run that has values to show. It outlasts a rerun that fails. */
+  pictured: RunView | undefined = $state.raw();
   running = $state(false);
+  /** Counts the pictures of runs that were asked for, as against reruns. */
+  premieres = $state(0);
   /** Says whose result `latest` is, where it was not run here. */
   label: string | undefined = $state();
   /** The last run here that ended, while it is the one shown. `isOutdated` tells if it still fits. */
@@ -24,6 +32,10 @@ export class Runs {
   markers: Diagnostic[] = $state.raw([]);
   /** What the latest result was made from. */
   private source: { files: unknown; launch: string } | undefined = $state.raw();
+  private picturedRecord: RunRecord | undefined;
+  private latestInputs: unknown[] = [];
+  private wantsRerun = false;
+  private isSlow = false;
   private shownFor = 0;
   private inspected = $state('');
   private current: AbortController | undefined;
@@ -39,58 +51,34 @@ export class Runs {
     return !!source && (source.files !== workspace.files || source.launch !== workspace.launchText);
   }
 
+  /** A run of just what the workspace holds has been started. */
+  get isAbreast(): boolean {
+    return this.inputs().every((input, at) => input === this.latestInputs[at]);
+  }
+
   get needsInspection(): boolean {
     return !(this.workspace.launch instanceof RunFailure) && this.inspected !== this.fingerprint();
   }
 
-  async run(repeat?: number): Promise<void> {
-    this.current?.abort();
-    const stop = new AbortController();
-    const { signal } = stop;
-    const { workspace } = this;
-    const record = new RunRecord();
-    const startedAt = performance.now();
-    let { files } = workspace;
-    const sink = (event: RunEvent): void => {
-      if (this.current !== stop) return;
-      // The person waited for all of this, the network included.
-      record.add(
-        event.type === 'done' ? { ...event, totalMs: performance.now() - startedAt } : event,
-      );
-      if (event.type !== 'chunk') this.latest = viewOf(record);
-    };
-    this.current = stop;
-    this.running = true;
-    this.source = this.finished = this.label = undefined;
-    this.latest = viewOf(record);
+  run(repeat?: number): Promise<void> {
+    return this.start({ repeat, isQuiet: false });
+  }
 
-    try {
-      // Ending an inspection would end its warm runner too, and it is compiling this same source.
-      if (this.inspection) await Promise.race([this.inspection.done, aborted(signal)]);
-      const compileMs = workspace.needsFollowing ? await this.prepare(sink, signal) : 0;
-      files = workspace.files;
-      const source = { files, launch: workspace.launchText };
-      if (compileMs !== undefined) {
-        const withCompile = (event: RunEvent): RunEvent =>
-          event.type === 'timing' && event.name === 'compileMs'
-            ? { ...event, ms: event.ms + compileMs }
-            : event;
-        await this.send(
-          { repeat, maxValues: MOST_VALUES },
-          { signal, sink: (e) => sink(withCompile(e)) },
-        );
-      }
-      if (this.current === stop) this.source = source;
-    } catch (error) {
-      if (!(error instanceof RunFailure)) throw error;
-      failureEvents(error, 0).forEach(sink);
-    } finally {
-      if (this.current === stop) {
-        this.running = false;
-        this.finished = record;
-        if (files === workspace.files) this.markers = record.diagnostics;
-      }
-    }
+  /**
+   * Runs again after a slider or a key, with the present result in view until the next is whole.
+   * Calls during a run make one more run after it. Only a slow run is stopped for that, because
+   * stopping one also ends the worker or runner that holds its compiled code.
+   */
+  rerun(): void {
+    if (this.running && !this.isSlow) this.wantsRerun = true;
+    else void this.start({ isQuiet: true });
+  }
+
+  /** For a change to the launch that cannot change the result, which therefore is not outdated by it. */
+  keepingResult(change: () => void): void {
+    const source = this.isOutdated ? undefined : this.source;
+    change();
+    if (source) this.source = { ...source, launch: this.workspace.launchText };
   }
 
   /** Shows a finished result of the open playground that was run elsewhere. Its buffers may be cut short. */
@@ -98,12 +86,13 @@ export class Runs {
     const { files, launchText, generation } = this.workspace;
     this.clear();
     this.shownFor = generation;
-    this.latest = viewOf(record);
+    this.publish(record, false);
     this.label = label;
     this.source = { files, launch: launchText };
   }
 
   stop(): void {
+    this.wantsRerun = false;
     this.inspection?.stop.abort();
     this.current?.abort();
   }
@@ -113,6 +102,7 @@ export class Runs {
     if (this.label !== undefined && this.shownFor === this.workspace.generation) return;
     this.current?.abort();
     this.current = this.latest = this.source = this.finished = this.label = undefined;
+    this.pictured = this.picturedRecord = undefined;
     this.running = false;
     this.inspected = '';
     this.markers = [];
@@ -131,6 +121,84 @@ export class Runs {
     this.inspection = undefined;
     const compiled = record.outcome === 'ok' || record.outcome === 'compile-error';
     if (compiled && files === workspace.files) this.markers = record.diagnostics;
+  }
+
+  private async start({ repeat, isQuiet }: { repeat?: number; isQuiet: boolean }): Promise<void> {
+    this.current?.abort();
+    const stop = new AbortController();
+    const { signal } = stop;
+    const { workspace } = this;
+    const record = new RunRecord();
+    const startedAt = performance.now();
+    let { files } = workspace;
+    const display = new Display(() => this.current === stop && this.publish(record, isQuiet));
+    let slowTimer: ReturnType<typeof setTimeout> | undefined;
+    const turnSlow = (): void => {
+      if (this.current !== stop) return;
+      this.isSlow = true;
+      if (this.wantsRerun) this.rerun();
+      else display.open();
+    };
+    const sink = (event: RunEvent): void => {
+      if (this.current !== stop) return;
+      // The person waited for all of this, the network included.
+      record.add(
+        event.type === 'done' ? { ...event, totalMs: performance.now() - startedAt } : event,
+      );
+      if (event.type === 'phase' && event.phase === 'upload')
+        slowTimer = setTimeout(turnSlow, SLOW_MS);
+      // The result of a source that has been typed over since is of no use to anyone.
+      const isStale = files !== workspace.files && this.latest?.outcome !== undefined;
+      if (event.type === 'done' && !isStale) display.open();
+      else display.update(event);
+    };
+    this.current = stop;
+    this.running = true;
+    this.wantsRerun = this.isSlow = false;
+    this.latestInputs = this.inputs();
+    if (!isQuiet) display.open();
+
+    let source: Runs['source'];
+    try {
+      // Ending an inspection would end its warm runner too, and it is compiling this same source.
+      if (this.inspection) await Promise.race([this.inspection.done, aborted(signal)]);
+      files = workspace.files;
+      const compileMs = workspace.needsFollowing ? await this.prepare(sink, signal) : 0;
+      if (compileMs !== undefined) files = workspace.files;
+      source = { files, launch: workspace.launchText };
+      if (compileMs !== undefined && this.current === stop) this.latestInputs = this.inputs();
+      if (compileMs !== undefined) {
+        const withCompile = (event: RunEvent): RunEvent =>
+          event.type === 'timing' && event.name === 'compileMs'
+            ? { ...event, ms: event.ms + compileMs }
+            : event;
+        await this.send(
+          { repeat, maxValues: MOST_VALUES, pictures: true },
+          { signal, sink: (e) => sink(withCompile(e)) },
+        );
+      }
+    } catch (error) {
+      if (!(error instanceof RunFailure)) throw error;
+      source = undefined;
+      failureEvents(error, 0).forEach(sink);
+    } finally {
+      clearTimeout(slowTimer);
+      if (this.current === stop) {
+        this.running = false;
+        if (display.isOpen) [this.source, this.finished] = [source, record];
+        if (files === workspace.files) this.markers = record.diagnostics;
+        if (this.wantsRerun) this.rerun();
+      }
+    }
+  }
+
+  private publish(record: RunRecord, isQuiet: boolean): void {
+    const view = (this.latest = viewOf(record));
+    this.source = this.finished = this.label = undefined;
+    if (hasPicture(view)) {
+      if (!isQuiet && this.picturedRecord !== record) this.premieres++;
+      [this.pictured, this.picturedRecord] = [view, record];
+    } else if (view.outcome && !isQuiet) this.pictured = this.picturedRecord = undefined;
   }
 
   /** Compiles first, so that the launch can follow the source. Gives the time, or undefined if it failed. */
@@ -185,6 +253,11 @@ export class Runs {
     return devices.executor(language).run(request, { ...execution, sink });
   }
 
+  private inputs(): unknown[] {
+    const { files, data, flags, launchText } = this.workspace;
+    return [files, data, flags, launchText];
+  }
+
   private fingerprint(): string {
     const { files, flags, launch } = this.workspace;
     const defines = launch instanceof RunFailure ? null : launch && (launch.defines ?? {});
@@ -194,6 +267,11 @@ export class Runs {
 
 function viewOf(record: RunRecord): RunView {
   return Object.assign({}, record, { steps: record.steps });
+}
+
+function hasPicture({ outcome, buffers, animations }: RunView): boolean {
+  const hasValues = outcome !== undefined && buffers.some(({ bytes }) => bytes.length > 0);
+  return hasValues || animations.some(({ frames }) => frames.length > 0);
 }
 
 function aborted(signal: AbortSignal): Promise<unknown> {

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { Subject } from '../../core/pictures/study.ts';
+  import { getApp } from '../state/app.svelte.ts';
+  import { sheetOf } from './sheets.ts';
+  import VirtualGrid from './VirtualGrid.svelte';
+
+  const { subject }: { subject: Subject } = $props();
+  const { pictures } = getApp();
+  const { name } = $derived(subject.buffer);
+  // Beside a frame stand only buffers of the same moment.
+  const subjects = $derived(
+    pictures.names
+      .flatMap((each) => pictures.subjectOf(each) ?? [])
+      .filter(({ frames }) => !pictures.isMidway || frames),
+  );
+  const sheet = $derived(sheetOf(subject, subjects));
+  const title = $derived(sheet.title);
+  let grid: ReturnType<typeof VirtualGrid> | undefined = $state();
+
+  $effect(() => {
+    const index = pictures.indexToShow;
+    if (index === undefined) return;
+    pictures.indexToShow = undefined;
+    // By then a new grid knows its size.
+    requestAnimationFrame(() => grid?.goTo(sheet.locate(name, index)));
+  });
+
+  export function goTo(text: string): void {
+    const [row = 0, column = sheet.locate(name, 0).column] = text.match(/\d+/g)?.map(Number) ?? [];
+    grid?.goTo({ row, column });
+  }
+</script>
+
+{#key title}<VirtualGrid bind:this={grid} {sheet} picked={name} />{/key}

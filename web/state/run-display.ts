@@ -1,0 +1,30 @@
+import type { RunEvent } from '../../core/events.ts';
+
+/** A loop can send thousands of these a second. */
+const FREQUENT: RunEvent['type'][] = ['step', 'frame', 'chunk'];
+const BETWEEN_UPDATES_MS = 30;
+
+/** Decides when the page is shown a run's progress: never before `open`, and no oftener than it can draw. */
+export class Display {
+  isOpen = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(private readonly publish: () => void) {}
+
+  open(): void {
+    this.isOpen = true;
+    this.flush();
+  }
+
+  update({ type }: RunEvent): void {
+    if (!this.isOpen) return;
+    if (FREQUENT.includes(type)) this.timer ??= setTimeout(() => this.flush(), BETWEEN_UPDATES_MS);
+    else this.flush();
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.publish();
+  }
+}
