@@ -91,6 +91,10 @@ export function oddColour(value: number): Rgb {
   return ODD_COLOURS[value > 0 ? 'Infinity' : value < 0 ? '-Infinity' : 'NaN'];
 }
 
+export function lightnessOf(red: number, green: number, blue: number): number {
+  return 0.3 * red + 0.59 * green + 0.11 * blue;
+}
+
 export function cssColour([red, green, blue]: Rgb): string {
   return `rgb(${red}, ${green}, ${blue})`;
 }

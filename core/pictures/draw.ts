@@ -12,7 +12,15 @@ import {
   pointsOf,
   stackOf,
 } from './layout.ts';
-import { NO_EXTENT, shareOf, survey, union, wholeSeries, type Numbers } from './numbers.ts';
+import {
+  NO_EXTENT,
+  shareOf,
+  survey,
+  union,
+  valueIn,
+  wholeSeries,
+  type Numbers,
+} from './numbers.ts';
 import { blankPixels, enlarge, fillBox, type Pixels } from './pixels.ts';
 import { exposureOf, rasterize, wholeRegion } from './raster.ts';
 import { boundsAround, scatter } from './scatter.ts';
@@ -62,7 +70,7 @@ function drawLines(values: Numbers, shape: readonly number[], pixels: Pixels): P
   const { min, max } = lines.map((line) => finish(survey(line))).reduce(union, NO_EXTENT);
   const pen = Math.floor(height / 100);
   lines.forEach((line, order) => {
-    const valueAt = (at: number): number => values[line.offset + at * line.stride]!;
+    const valueAt = (at: number): number => valueIn(line, at);
     const rowOf = (at: number): number =>
       (height - 1) * (0.95 - 0.9 * shareOf(valueAt(at), min, max));
     const { lowest, highest, firstOdd } = finish(envelopeOf(line, [0, line.count], width));

@@ -1,5 +1,5 @@
 import { isFloat, type ScalarType } from '../scalar.ts';
-import { oddColour, shadeOf, WRONG_COLOUR, type ColourScale } from './colours.ts';
+import { lightnessOf, oddColour, shadeOf, WRONG_COLOUR, type ColourScale } from './colours.ts';
 import { indexIn, type Plane } from './layout.ts';
 import type { Extent, Numbers } from './numbers.ts';
 import { blankPixels, setPixel, type Pixels } from './pixels.ts';
@@ -118,7 +118,7 @@ class Pool {
 }
 
 function toGrey(data: Uint8ClampedArray, at: number): void {
-  const grey = 0.3 * data[at]! + 0.59 * data[at + 1]! + 0.11 * data[at + 2]!;
+  const grey = lightnessOf(data[at]!, data[at + 1]!, data[at + 2]!);
   data[at] = data[at + 1] = data[at + 2] = grey;
 }
 

@@ -1,12 +1,28 @@
 <script lang="ts">
-  import { cssColour, SCALES } from '../../core/pictures/colours.ts';
-  import type { ColourScale, ScaleName } from '../../core/pictures/colours.ts';
+  import { cssColour, lightnessOf, SCALES } from '../../core/pictures/colours.ts';
+  import type { ColourScale, Rgb, ScaleName } from '../../core/pictures/colours.ts';
   import { endLabels } from '../../core/pictures/ticks.ts';
   import type { Look } from './look.svelte.ts';
   import NumberBox from './NumberBox.svelte';
 
-  const { scale, name, look }: { scale: ColourScale; name: ScaleName; look: Look } = $props();
-  const stops = $derived(scale.shades.filter((_, at) => at % 15 === 0).map(cssColour));
+  interface Props {
+    scale: ColourScale;
+    name: ScaleName;
+    look: Look;
+    /** As the picture is, around its wrong elements. */
+    isGrey: boolean;
+  }
+
+  const { scale, name, look, isGrey }: Props = $props();
+  const grey = (colour: Rgb): Rgb => {
+    const light = lightnessOf(...colour);
+    return [light, light, light];
+  };
+  const stops = $derived(
+    scale.shades
+      .filter((_, at) => at % 15 === 0)
+      .map((shade) => cssColour(isGrey ? grey(shade) : shade)),
+  );
   const [lowest, highest] = $derived(endLabels(scale));
   const ch = (value: number | undefined, label: string): string =>
     `calc(${Math.max(4, String(value ?? label).length)}ch + 1.2rem)`;
@@ -18,7 +34,7 @@
       label="Value of the lowest colour"
       value={look.min}
       placeholder={lowest}
-      onchange={(value) => (look.min = value)}
+      onchange={(value?: number) => (look.min = value)}
     />
   </span>
   <span class="ramp" style:background="linear-gradient(to right, {stops.join()})"></span>
@@ -27,7 +43,7 @@
       label="Value of the highest colour"
       value={look.max}
       placeholder={highest}
-      onchange={(value) => (look.max = value)}
+      onchange={(value?: number) => (look.max = value)}
     />
   </span>
   <select

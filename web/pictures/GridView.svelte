@@ -141,7 +141,7 @@
   area={{ left: 0, top: 0, width, height }}
   isBusy={drawing.isBusy || !drawing.value}
   cursor={cursor && shareIn(spans, centreOf(cursor))}
-  onpoint={(place) => (cursor = place && cellAt(place))}
+  onpoint={(place?: Pair) => (cursor = place && cellAt(place))}
   {look}
   {axes}
   {readout}
@@ -152,7 +152,7 @@
 </Stage>
 <Legend {study} {look} canUnmark>
   {#if 'shades' in paint}
-    <ColourBar scale={paint} name={scaleName} {look} />
+    <ColourBar scale={paint} name={scaleName} isGrey={!!raster.wrong} {look} />
   {:else if 'white' in paint}
     <span>{CHANNELS[plane.channels - 1]}, from 0 to {formatRoughly(paint.white)}</span>
   {:else}

@@ -101,7 +101,7 @@
   area={scene?.area ?? plotArea(width, height, 0)}
   isBusy={drawing.isBusy || !scene}
   cursor={ring}
-  onpoint={(place) => (bin = place && scene && Math.floor(place[0] * scene.count))}
+  onpoint={(place?: Pair) => (bin = place && scene && Math.floor(place[0] * scene.count))}
   snapshot={() => plot!.snapshot()}
   {look}
   {axes}

@@ -92,7 +92,7 @@
   area={scene?.area ?? plotArea(width, height, 0)}
   isBusy={drawing.isBusy || !scene}
   cursor={ring}
-  onpoint={(place) => (cursor = place && scene && elementAt(scene, place))}
+  onpoint={(place?: Pair) => (cursor = place && scene && elementAt(scene, place))}
   snapshot={() => plot!.snapshot()}
   {look}
   {axes}

@@ -103,7 +103,7 @@
   axes={AXES}
   isBusy={found.isBusy || drawing.isBusy || !scene}
   cursor={ring}
-  onstep={(across, down) => goTo(cursor === undefined ? 0 : cursor + across + down)}
+  onstep={(across: number, down: number) => goTo(cursor === undefined ? 0 : cursor + across + down)}
   snapshot={() => plot!.snapshot()}
   {look}
   {area}

@@ -20,7 +20,7 @@ export interface PointsScene extends Scene {
   drawn: Scatter;
 }
 
-const bulks = new WeakMap<Uint8Array, Extent[]>();
+const bulks = new WeakMap<Uint8Array, [x?: Extent, y?: Extent]>();
 
 /** A field of a struct is x, and its `partner` is y. Any other buffer has both. */
 export function* findPoints(study: Study, partner: Subject | undefined): Work<Points> {

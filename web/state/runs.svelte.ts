@@ -187,9 +187,13 @@ export class Runs {
         this.running = false;
         if (display.isOpen) [this.source, this.finished] = [source, record];
         if (files === workspace.files) this.markers = record.diagnostics;
-        if (this.wantsRerun) this.rerun();
+        this.rerunIfWanted();
       }
     }
+  }
+
+  private rerunIfWanted(): void {
+    if (this.wantsRerun) this.rerun();
   }
 
   private publish(record: RunRecord, isQuiet: boolean): void {
