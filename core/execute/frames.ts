@@ -2,7 +2,7 @@ import type { Device } from '../device.ts';
 import type { Warn } from '../diagnostics.ts';
 import type { RunEvent } from '../events.ts';
 import type { Buffers, Part, PlannedBuffer } from '../launch/buffers.ts';
-import { holderOf, MOST_FRAMES, type Animation } from '../launch/display.ts';
+import { holderOf, isWithin, MOST_FRAMES, type Animation } from '../launch/display.ts';
 import type { Moment, Schedule } from '../launch/steps.ts';
 import { formatLimit, LIMIT_SETTINGS, type Limits } from '../limits.ts';
 import { formatBytes, formatCount, listNames, plural } from '../wording.ts';
@@ -11,8 +11,8 @@ import { inChunks } from './chunks.ts';
 /** The frames that a run will take. */
 export interface Film {
   buffer: PlannedBuffer;
-  /** All of the buffer, or one field of its structs. */
-  part: Part;
+  /** All of the buffer, or fields of its structs. */
+  parts: Part[];
   moments: Moment[];
   /** Why there are fewer frames than the launch asks for, if there are. */
   thinned: string | null;
@@ -30,8 +30,8 @@ export function planFilm(
   const passes = moments.length - 1;
   if (!buffer || passes < 1) return undefined;
 
-  const part = buffer.parts.find(({ shown }) => shown.name === name);
-  if (!part) {
+  const parts = buffer.parts.filter(({ shown }) => isWithin(shown.name, name));
+  if (parts.length === 0) {
     const names = listNames(
       buffer.parts.map(({ shown }) => shown.name),
       'or',
@@ -39,7 +39,7 @@ export function planFilm(
     warn('animation.buffer', 'no-animation', `frames can be taken of ${names}.`);
     return undefined;
   }
-  const { byteLength } = part.shown;
+  const byteLength = parts.reduce((sum, { shown }) => sum + shown.byteLength, 0);
   const fitting = Math.floor(limits.animationBytes / byteLength);
   const room = `${formatLimit('animationBytes', limits.animationBytes)} (${LIMIT_SETTINGS.animationBytes.flag})`;
   if (fitting < 2) {
@@ -53,7 +53,7 @@ export function planFilm(
   const thinned = `Thinned to a frame every ${formatCount(Math.min(every, passes))} passes, to fit in ${bound}.`;
   return {
     buffer,
-    part,
+    parts,
     moments: [
       ...moments.filter(({ pass }) => pass % every === 0 && pass < passes),
       { ...moments[passes]!, calls: calls.length },
@@ -62,19 +62,21 @@ export function planFilm(
   };
 }
 
-export function* announce({ part, moments, thinned }: Film): Generator<RunEvent> {
-  const { name, type: elementType, shape } = part.shown;
+export function* announce({ parts, moments, thinned }: Film): Generator<RunEvent> {
   const passes = moments.map(({ pass }) => pass);
-  yield { type: 'animation', name, elementType, shape: [...shape], passes, thinned };
+  for (const { name, type: elementType, shape } of parts.map(({ shown }) => shown))
+    yield { type: 'animation', name, elementType, shape: [...shape], passes, thinned };
 }
 
 export async function* takeFrame(
   device: Device,
-  { buffer, part }: Film,
+  { buffer, parts }: Film,
   { storage }: Moment,
 ): AsyncGenerator<RunEvent> {
   const bytes = buffer.blank();
   await device.read(storage, bytes);
-  yield { type: 'frame', name: part.shown.name };
-  yield* inChunks(part.shown.name, part.from(bytes));
+  for (const { shown, from } of parts) {
+    yield { type: 'frame', name: shown.name };
+    yield* inChunks(shown.name, from(bytes));
+  }
 }

@@ -61,7 +61,8 @@ export function withoutLostDisplay(before: Launch, after: Launch): Launch {
     ([name]) => homeOf(after, name) ?? !homeOf(before, name),
   );
   const plays = ({ buffers, steps }: Launch): boolean =>
-    own(buffers, holderOf(animation?.buffer ?? '')) !== undefined && steps.some((step) => 'repeat' in step);
+    own(buffers, holderOf(animation?.buffer ?? '')) !== undefined &&
+    steps.some((step) => 'repeat' in step);
   return {
     ...rest,
     ...(kept.length > 0 && { sliders: Object.fromEntries(kept) }),

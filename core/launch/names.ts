@@ -98,6 +98,7 @@ export function rename(
   if (next.buffers) next.buffers = renameKey(next.buffers, from, to);
   if (next.constants) next.constants = renameKey(next.constants, from, to);
   if (next.defines) next.defines = renameKey(next.defines, from, to);
+  if (next.sliders) next.sliders = renameKey(next.sliders, from, to);
   for (const step of kernelSteps(next.steps)) {
     const takesIt = findKernel(kernels, step.kernel)?.parameters.some(({ name }) => name === from);
     if (takesIt && own(step.args, from) === undefined) step.args = { ...step.args, [from]: to };

@@ -1,6 +1,6 @@
 import type { RunEvent } from '../../core/events.ts';
 import type { Job } from '../../core/job.ts';
-import { MOST_FRAMES } from '../../core/launch/display.ts';
+import { isWithin, MOST_FRAMES } from '../../core/launch/display.ts';
 import { elementCount, sizeOf } from '../../core/scalar.ts';
 
 const MOST_REPORT_BYTES = 64 * 1024 ** 2;
@@ -56,7 +56,7 @@ export class EventAudit {
       case 'animation': {
         const { name, shape, elementType, passes } = event;
         const byteLength = elementCount(shape) * sizeOf(elementType);
-        const isAsked = pictures && name.split('.')[0] === this.job.launch?.animation?.buffer;
+        const isAsked = pictures && isWithin(name, this.job.launch?.animation?.buffer);
         if (!isAsked || this.animations.has(name) || byteLength === 0) return false;
         this.animations.set(name, { byteLength, framesLeft: passes.length });
         this.animationBytes += byteLength * passes.length;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { devicePixelRatio } from 'svelte/reactivity/window';
+  import { holderOf } from '../../core/launch/display.ts';
   import { shareOf, valueIn } from '../../core/pictures/numbers.ts';
   import { pointNear } from '../../core/pictures/scatter.ts';
   import type { Study } from '../../core/pictures/study.ts';
@@ -12,7 +13,6 @@
   import Legend from './Legend.svelte';
   import type { Look } from './look.svelte.ts';
   import { Paced } from './paced.svelte.ts';
-  import { ownerOf } from './pictures.svelte.ts';
   import Plot from './Plot.svelte';
   import { edgesOf, findPoints, pointsScene } from './points-scene.ts';
   import { readoutOf, type Readout } from './readout.ts';
@@ -33,9 +33,11 @@
   const { name, shape } = $derived(study.buffer);
   /** The next field of the same struct, where each holds one number for a point. */
   const partner = $derived.by(() => {
-    const fields = pictures.names.filter((each) => ownerOf(each) === ownerOf(name));
-    const at = fields.indexOf(name);
-    const other = pictures.subjectOf(fields[at + 1] ?? fields[at - 1] ?? '');
+    const fields = pictures.contemporaries.filter(
+      ({ buffer }) => holderOf(buffer.name) === holderOf(name),
+    );
+    const at = fields.findIndex(({ buffer }) => buffer.name === name);
+    const other = fields[at + 1] ?? fields[at - 1];
     return shape.length === 1 && other?.buffer.shape.length === 1 ? other : undefined;
   });
   const found = new Paced(() => findPoints(study, partner));

@@ -1,4 +1,4 @@
-import { VIEWS } from '../../core/launch/display.ts';
+import { holderOf, VIEWS } from '../../core/launch/display.ts';
 import { addSlider, animate } from '../launch/display-edits.ts';
 import type { Command } from '../shell/commands.ts';
 import type { AppState } from '../state/app.svelte.ts';
@@ -73,7 +73,7 @@ function launchCommands(app: AppState): Command[] {
     )
     .slice(0, MOST_LISTED)
     .map(([each]) => ({ label: `Make a slider for ${each}`, perform: () => addSlider(app, each) }));
-  const owner = name?.split('.')[0];
+  const owner = name === undefined ? name : holderOf(name);
   const canAnimate =
     launch.steps.some((step) => 'repeat' in step) && owner !== launch.animation?.buffer;
   if (owner === undefined || !canAnimate) return sliders;

@@ -1,5 +1,5 @@
 import { RunFailure } from '../../core/diagnostics.ts';
-import type { View } from '../../core/launch/display.ts';
+import { holderOf, isWithin, type View } from '../../core/launch/display.ts';
 import type { Launch } from '../../core/launch/schema.ts';
 import { defaultView, likeliestPicture } from '../../core/pictures/layout.ts';
 import type { Pixels } from '../../core/pictures/pixels.ts';
@@ -22,15 +22,13 @@ export const VIEW_NAMES: Record<View, string> = {
   points: 'Points',
 };
 
+/** The field that a picture of structs most likely starts from. */
+const POSITION = /\.(?:x|pos|position)$/i;
+
 /** What the picture on the page lets commands do. */
 export interface Drawn {
   zoom(factor: number): void;
   snapshot(): Promise<Pixels>;
-}
-
-/** The launch's name for a buffer of the result: a struct's fields come back as `p.x`. */
-export function ownerOf(name: string): string {
-  return name.split('.')[0]!;
 }
 
 /** Which buffer is shown, how, and at which frame. */
@@ -76,8 +74,10 @@ export class Pictures {
     const reports = this.run?.expectations ?? [];
     const wishes = [
       this.picked,
-      names.find((name) => ownerOf(name) === this.launch?.animation?.buffer),
-      ...this.pictureOwners().map((owner) => names.find((name) => ownerOf(name) === owner)),
+      ...[this.launch?.animation?.buffer, ...this.wantedPictures()].map((whole) => {
+        const parts = names.filter((name) => isWithin(name, whole));
+        return parts.find((name) => POSITION.test(name)) ?? parts[0];
+      }),
       ...[...reports.filter(({ wrong }) => wrong > 0), ...reports].map(({ buffer }) => buffer),
       names.at(-1),
     ];
@@ -96,8 +96,10 @@ export class Pictures {
   readonly view: View = $derived.by(() => {
     if (!this.subject) return 'table';
     const { name, type, shape } = this.subject.buffer;
-    const isAnimated = ownerOf(name) === this.launch?.animation?.buffer;
-    const fitting = (isAnimated ? likeliestPicture : defaultView)(type, shape);
+    const { animation } = this.launch ?? {};
+    const moving =
+      shape.length === 1 && POSITION.test(name) ? 'points' : likeliestPicture(type, shape);
+    const fitting = isWithin(name, animation?.buffer) ? moving : defaultView(type, shape);
     return chosenView(this.choices, this.keyOf(name), this.askedView(name)) ?? fitting;
   });
 
@@ -110,12 +112,7 @@ export class Pictures {
   /** The launch is about its picture, which therefore comes before the rest of the result. */
   get isFeatured(): boolean {
     const { sliders, animation } = this.launch ?? {};
-    return Boolean(sliders ?? animation) || this.pictureOwners().length > 0;
-  }
-
-  /** A frame is shown, and not the result. */
-  get isMidway(): boolean {
-    return this.frame !== undefined;
+    return Boolean(sliders ?? animation) || this.wantedPictures().length > 0;
   }
 
   /** The launch has this buffer, and would open it in another view. */
@@ -123,13 +120,15 @@ export class Pictures {
     const { name, launch } = this;
     if (name === undefined || launch !== this.workspace.launch) return false;
     const choice = chosenView(this.choices, this.keyOf(name), this.askedView(name));
-    return !!own(launch?.buffers, ownerOf(name)) && choice !== this.askedView(name);
+    return !!own(launch?.buffers, holderOf(name)) && choice !== this.askedView(name);
   }
 
   /** The buffer at the present frame, if it is animated, or else as the run left it. */
   subjectOf(name: string): Subject | undefined {
     const film = this.animations?.find((each) => each.name === name);
-    const bytes = film && this.frame !== undefined ? film.frames[this.frame] : undefined;
+    // One field's frame arrives a little after another's.
+    const bytes =
+      this.frame === undefined ? undefined : (film?.frames[this.frame] ?? film?.frames.at(-1));
     const frames = film?.frames;
     if (film && bytes)
       return { buffer: { name, type: film.type, shape: film.shape, bytes }, frames };
@@ -138,6 +137,13 @@ export class Pictures {
     const report = this.run?.expectations.find((each) => each.buffer === name);
     const expected = this.run?.expected.find((each) => each.name === name)?.bytes;
     return { buffer, report, expected, frames };
+  }
+
+  /** The buffers of the moment that is shown: beside a frame, only those that have frames too. */
+  get contemporaries(): Subject[] {
+    return this.names
+      .flatMap((name) => this.subjectOf(name) ?? [])
+      .filter(({ frames }) => this.frame === undefined || frames);
   }
 
   choose(view: View): void {
@@ -151,7 +157,7 @@ export class Pictures {
   pin(): void {
     if (!this.canPin) return;
     const { launch, view } = this;
-    const owner = ownerOf(this.name!);
+    const owner = holderOf(this.name!);
     const buffers = { ...launch!.buffers, [owner]: { ...launch!.buffers![owner]!, view } };
     this.runs.keepingResult(() => this.workspace.setLaunch({ ...launch!, buffers }));
   }
@@ -175,7 +181,7 @@ export class Pictures {
   }
 
   /** The buffers that ask for a picture, the checked ones and then the later ones first. */
-  private pictureOwners(): string[] {
+  private wantedPictures(): string[] {
     return Object.entries(this.launch?.buffers ?? {})
       .filter(([, { view = 'table' }]) => view !== 'table')
       .reverse()
@@ -184,7 +190,7 @@ export class Pictures {
   }
 
   private askedView(name: string): View | undefined {
-    return own(this.launch?.buffers, ownerOf(name))?.view;
+    return own(this.launch?.buffers, holderOf(name))?.view;
   }
 
   private keyOf(name: string): string {

@@ -7,13 +7,7 @@
   const { subject }: { subject: Subject } = $props();
   const { pictures } = getApp();
   const { name } = $derived(subject.buffer);
-  // Beside a frame stand only buffers of the same moment.
-  const subjects = $derived(
-    pictures.names
-      .flatMap((each) => pictures.subjectOf(each) ?? [])
-      .filter(({ frames }) => !pictures.isMidway || frames),
-  );
-  const sheet = $derived(sheetOf(subject, subjects));
+  const sheet = $derived(sheetOf(subject, pictures.contemporaries));
   const title = $derived(sheet.title);
   let grid: ReturnType<typeof VirtualGrid> | undefined = $state();
 

@@ -1,3 +1,4 @@
+import { holderOf } from '../../core/launch/display.ts';
 import { formatElement } from '../../core/launch/expect.ts';
 import { readerOf, type Reading, type Subject } from '../../core/pictures/study.ts';
 import type { BufferContents } from '../../core/result.ts';
@@ -21,7 +22,7 @@ export interface Sheet {
 const SAMPLED = 64;
 
 function groupOf({ name, shape }: BufferContents): string | number {
-  return name.includes('.') ? name.split('.')[0]! : shape.length === 1 ? shape[0]! : name;
+  return name.includes('.') ? holderOf(name) : shape.length === 1 ? shape[0]! : name;
 }
 
 /** The axes that number the rows. Those after them are a field's own, such as the four of a `float4`. */
