@@ -4,8 +4,14 @@ import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { CONTENTS_FILE } from '../core/gallery.ts';
 import { kernelSteps } from '../core/launch/schema.ts';
-import { codeOnly } from '../core/source/scan.ts';
-import { EXAMPLES_DIR, isFirstVersion, readExamples, THUMBNAILS_DIR } from '../scripts/examples.ts';
+import {
+  EXAMPLES_DIR,
+  isFirstVersion,
+  readExamples,
+  runsOnSimulator,
+  THUMBNAILS_DIR,
+  usualDevice,
+} from '../scripts/examples.ts';
 import { thumbnailOf } from '../scripts/thumbnail.ts';
 import { REFERENCES } from './testing/example-references.ts';
 import { useHost } from './testing/host.ts';
@@ -19,10 +25,6 @@ const onHost = useHost();
 const onWebGpu = useWebGpu();
 const run = (playground, device) =>
   device === 'webgpu' ? onWebGpu(playground) : onHost({ ...playground, device });
-
-/** The simulator has no images. */
-const usesImages = ({ topics }) => topics.includes('samplers');
-const usualDevice = (example) => (usesImages(example) ? 'opencl' : 'sim');
 
 function withConstants(playground, constants) {
   const { launch } = playground;
@@ -70,7 +72,7 @@ describe.each([
   ['wgsl', 'webgpu'],
 ])('%s on %s', (language, device) => {
   const examples = EXAMPLES.filter(
-    (example) => example.language === language && !(device === 'sim' && usesImages(example)),
+    (example) => example.language === language && (device !== 'sim' || runsOnSimulator(example)),
   );
 
   test.each(examples)('$file gives its expected result', async (example) => {
@@ -89,23 +91,20 @@ describe.each([
 
 describe.each(FIRST_VERSIONS)('the expectation of $name', (example) => {
   const { playground } = example;
-  const { sliders = {}, steps } = playground.launch;
+  const { sliders, steps } = playground.launch;
   const device = usualDevice(example);
 
-  test.runIf(Object.keys(sliders).length > 0).each(['min', 'max'])(
-    'holds with the sliders at their %s',
-    async (end) => {
-      const ends = Object.entries(sliders).map(([name, slider]) => [name, slider[end]]);
-      expectToPass(await run(withConstants(playground, Object.fromEntries(ends)), device));
-    },
-  );
+  test.each(['min', 'max'])('holds with the sliders at their %s', async (end) => {
+    const ends = Object.entries(sliders).map(([name, slider]) => [name, slider[end]]);
+    expectToPass(await run(withConstants(playground, Object.fromEntries(ends)), device));
+  });
 
   test.each([...new Set(kernelSteps(steps).map(({ kernel }) => kernel))])(
     'fails when %s does nothing',
     async (kernel) => {
       const [source, ...data] = playground.files;
-      const body = new RegExp(`(void ${kernel}\\([^{]*\\{)[^]*?\\n\\}`);
-      const emptied = { ...source, text: codeOnly(source.text).replace(body, '$1}') };
+      const opening = new RegExp(`void ${kernel}\\([^{]*\\{`);
+      const emptied = { ...source, text: source.text.replace(opening, '$& return;') };
       const { outcome } = await run({ ...playground, files: [emptied, ...data] }, device);
       expect(outcome).toBe('mismatch');
     },

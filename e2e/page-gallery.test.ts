@@ -90,6 +90,17 @@ test('an address opens an example, which a reload keeps until it is edited', asy
   expect(await bench.codeText()).toBe('// mine');
 });
 
+test('an example brings its data file, which a draft of it keeps', async () => {
+  const bench = await open();
+  await visit(bench, '/?example=magnify.wgsl');
+  await textOf(bench.code).toContain('magnify.wgsl');
+  await bench.pasteCode(`// Mine.\n${await bench.codeText()}`);
+  expect(await bench.run()).toBe('ok');
+  await bench.page.reload();
+  await textOf(bench.code).toContain('// Mine.');
+  expect(await bench.run()).toBe('ok');
+});
+
 test.each([
   ['light', { colorScheme: 'light' }],
   ['dark', { colorScheme: 'dark' }],

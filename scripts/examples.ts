@@ -22,3 +22,13 @@ export function readExamples(): Example[] {
 export function isFirstVersion({ name }: Example, index: number, all: Example[]): boolean {
   return all[index - 1]?.name !== name;
 }
+
+/** The simulator has no images. */
+export function runsOnSimulator({ language, topics }: Example): boolean {
+  return language !== 'wgsl' && !topics.includes('textures');
+}
+
+/** Where the first version of an example runs on any host. */
+export function usualDevice(example: Example): 'sim' | 'opencl' {
+  return runsOnSimulator(example) ? 'sim' : 'opencl';
+}

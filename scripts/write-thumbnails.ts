@@ -4,17 +4,22 @@ import { encode } from 'fast-png';
 import { DEFAULT_LIMITS } from '../core/limits.ts';
 import { resultOf } from '../core/result.ts';
 import { Host } from '../server/jobs/host.ts';
-import { isFirstVersion, readExamples, THUMBNAILS_DIR } from './examples.ts';
+import { isFirstVersion, readExamples, THUMBNAILS_DIR, usualDevice } from './examples.ts';
 import { thumbnailOf } from './thumbnail.ts';
 
-/** Runs each example on the simulator, and draws what it gives. */
+/** Runs each example, and draws what it gives. */
 
 const files = new Map<string, string | Uint8Array>();
 const host = await Host.open({ limits: DEFAULT_LIMITS });
 try {
   for (const example of readExamples().filter(isFirstVersion)) {
-    const result = resultOf(await host.record({ ...example.playground, device: 'sim' }));
-    if (result.outcome !== 'ok') throw new Error(`${example.file} ended as ${result.outcome}.`);
+    const result = resultOf(
+      await host.record({ ...example.playground, device: usualDevice(example) }),
+    );
+    if (result.outcome !== 'ok') {
+      const messages = result.diagnostics.map(({ message }) => message).join('\n');
+      throw new Error(`${example.file} ended as ${result.outcome}. ${messages}`);
+    }
     const thumbnail = thumbnailOf(example, result);
     if (typeof thumbnail === 'string') files.set(`${example.name}.txt`, thumbnail);
     else files.set(`${example.name}.png`, encode(thumbnail, { zlib: { level: 9 } }));

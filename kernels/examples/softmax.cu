@@ -12,7 +12,9 @@ __device__ float acrossBlock(float mine, Combine combine) {
     if (t < stride) slots[t] = combine(slots[t], slots[t + stride]);
     __syncthreads();
   }
-  return slots[0];
+  float result = slots[0];
+  __syncthreads();  // Nobody starts another call until all have read this.
+  return result;
 }
 
 __global__ void softmax(const float *scores, float *chances, int width, float temperature) {
