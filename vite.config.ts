@@ -8,7 +8,9 @@ export default defineConfig({
   root: path('web'),
   plugins: [svelte({ configFile: false })],
   // Vite does not look inside workers, and would reload the page on finding this.
-  optimizeDeps: { include: ['wgsl_reflect', '@petamoriken/float16', 'jsep'] },
+  optimizeDeps: {
+    include: ['wgsl_reflect', '@petamoriken/float16', 'jsep', 'papaparse', 'jpeg-js', 'fflate'],
+  },
   worker: { format: 'es' },
   build: {
     outDir: path('dist/web'),

@@ -7,7 +7,7 @@
   import Toolbar from './shell/Toolbar.svelte';
   import { AppState, setApp } from './state/app.svelte.ts';
   import { firstExample, openRequestedExample } from './state/examples.ts';
-  import { importFiles } from './state/import-files.ts';
+  import { bufferUnder, importFiles } from './state/import-files.ts';
 
   const INSPECT_AFTER_MS = { typing: 700, paste: 250 };
 
@@ -63,7 +63,7 @@
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
     event.stopPropagation();
-    void importFiles(app, [...event.dataTransfer.files]);
+    void importFiles(app, [...event.dataTransfer.files], bufferUnder(event));
   }
 </script>
 

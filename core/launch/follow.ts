@@ -1,4 +1,4 @@
-import { findKernel, type Kernel, type Parameter } from '../signature.ts';
+import { findKernel, type Kernel, type Parameter, type PointerType } from '../signature.ts';
 import type { SourceFile } from '../source/files.ts';
 import { own } from '../validation.ts';
 import { z } from '../zod.ts';
@@ -13,6 +13,7 @@ import {
   type KernelStep,
   type Launch,
 } from './schema.ts';
+import { layoutOf, structToInfer } from './structs.ts';
 
 /** What was typed for parameters and kernels that have left the source, kept for their return. */
 export const shelfSchema = z.object({
@@ -146,10 +147,9 @@ class Follower {
     }
     for (const { name, type } of kernel.parameters) {
       const oldType = was?.parameters.find((parameter) => parameter.name === name)?.type;
-      if (type.kind === 'pointer' && oldType?.kind === 'pointer' && type.scalar) {
+      if (type.kind === 'pointer' && oldType?.kind === 'pointer') {
         const given = args.get(name) ?? name;
-        const buffer = typeof given === 'string' ? own(this.launch.buffers, given) : undefined;
-        if (buffer?.type === oldType.scalar) buffer.type = type.scalar;
+        if (typeof given === 'string') this.followType(given, oldType, type);
       }
       const [, ...fields] = impliedNames(name, type);
       const isSupplied =
@@ -176,6 +176,37 @@ class Follower {
       );
     }
     if (was?.threads && !kernel.threads) step.threads ??= was.threads;
+  }
+
+  /** A field's settings are shelved under its whole name, such as `p.mass`. */
+  private followType(name: string, was: PointerType, pointer: PointerType): void {
+    const buffer = own(this.launch.buffers, name);
+    if (!buffer) return;
+    const isStruct = buffer.type === 'struct';
+    if (!isStruct && buffer.type !== was.scalar) return;
+    const staysStruct = isStruct ? pointer.struct : !was.struct && structToInfer(pointer);
+    buffer.type = staysStruct ? 'struct' : (pointer.scalar ?? buffer.type);
+
+    const pathsOf = ({ struct }: PointerType): string[] =>
+      struct ? layoutOf(struct).fields.map(({ path }) => path) : [];
+    const [before, after] = [pathsOf(was), pathsOf(pointer)];
+    const covers = (paths: string[], key: string): boolean =>
+      paths.some((path) => path === key || path.startsWith(`${key}.`));
+    const fields = new Map(Object.entries(buffer.fields ?? {}));
+    for (const [key, field] of fields) {
+      if (!covers(before, key) || covers(after, key)) continue;
+      fields.delete(key);
+      const successor = before.length === after.length ? after[before.indexOf(key)] : undefined;
+      if (successor && !before.includes(successor)) fields.set(successor, field);
+      else this.shelf.buffers[`${name}.${key}`] = { type: 'struct', fields: { [key]: field } };
+    }
+    for (const [whole, shelved] of Object.entries(this.shelf.buffers)) {
+      const key = whole.slice(name.length + 1);
+      const isBack = whole.startsWith(`${name}.`) && covers(after, key) && !covers(before, key);
+      if (isBack && buffer.type === 'struct') fields.set(key, shelved.fields![key]!);
+    }
+    if (fields.size > 0) buffer.fields = Object.fromEntries(fields);
+    else delete buffer.fields;
   }
 
   /** From the shelf if it was typed before, or else as inferred, with all that it refers to. */

@@ -3,7 +3,15 @@ import type { Kernel, Parameter, PointerType, ValueType } from '../signature.ts'
 import type { SourceFile } from '../source/files.ts';
 import { codeOnly } from '../source/scan.ts';
 import { inferImage } from './images.ts';
-import type { ArgumentFields, ArgumentValue, BufferSpec, KernelStep, Launch } from './schema.ts';
+import type {
+  ArgumentFields,
+  ArgumentValue,
+  BufferSpec,
+  FieldSpec,
+  KernelStep,
+  Launch,
+} from './schema.ts';
+import { structToInfer, type StructLayout } from './structs.ts';
 
 /** A first launch for a bare kernel: small, in bounds for the usual idioms, and easy to edit. */
 
@@ -151,6 +159,8 @@ class Inference {
   }
 
   private bufferFor(name: string, pointer: PointerType): BufferSpec {
+    const struct = structToInfer(pointer);
+    if (struct) return this.structsFor(name, pointer, struct);
     const type = pointer.scalar ?? (pointer.targetSize % 4 === 0 ? 'u32' : 'u8');
     const parts = Math.max(1, Math.round(pointer.targetSize / sizeOf(type)));
     const shape = pointer.fixedBytes
@@ -161,11 +171,24 @@ class Inference {
     return { type, shape, fill: isFloat(type) ? 'i % 1000' : `i % ${Math.min(this.side, 100)}` };
   }
 
+  private structsFor(name: string, pointer: PointerType, layout: StructLayout): BufferSpec {
+    const shape = pointer.fixedBytes
+      ? [Math.ceil(pointer.fixedBytes / layout.size)]
+      : [...this.shape];
+    if (this.isOutput(name, pointer)) return { type: 'struct', shape };
+    const fields = layout.fields.map(({ path, type, isBoolean }): [string, FieldSpec] => [
+      path,
+      { fill: isFloat(type) ? 'rand()' : `i % ${isBoolean ? 2 : Math.min(this.side, 100)}` },
+    ]);
+    return { type: 'struct', shape, fields: Object.fromEntries(fields) };
+  }
+
   private isOutput(name: string, pointer: PointerType): boolean {
     if (pointer.readOnly) return false;
     if (OUTPUT_NAME.test(name)) return true;
     const uses = this.code.split(new RegExp(`\\b${name.replace(/\W/g, '')}\\b`)).slice(1);
-    const isStore = (after: string): boolean => /^\s*\[[^;=]{0,200}\]\s*=(?!=)/.test(after);
+    const isStore = (after: string): boolean =>
+      /^\s*\[[^;=]{0,200}\](?:\.\w+)*\s*=(?!=)/.test(after);
     return uses.length > 0 && uses.every(isStore);
   }
 }

@@ -1,6 +1,6 @@
 import { launchError } from '../diagnostics.ts';
 import { elementCount, sizeOf, type ScalarType } from '../scalar.ts';
-import { findKernel, type Kernel, type ValueType } from '../signature.ts';
+import { findKernel, type Kernel, type PointerType, type ValueType } from '../signature.ts';
 import { isRecord, own } from '../validation.ts';
 import { isLoop, kernelSteps, type ArgumentValue, type Launch, type Step } from './schema.ts';
 
@@ -60,6 +60,16 @@ export function layoutOf(struct: ValueType): StructLayout {
 export function isOpenEnded(type: ValueType): boolean {
   const last = type.kind === 'struct' ? type.fields.at(-1) : undefined;
   return last ? isOpenEnded(last.type) : type.kind === 'array' && type.count === 0;
+}
+
+const CUDA_VECTOR =
+  /^(?:u?(?:char|short|int|long|longlong)|float|double|_*half|(?:__)?nv_bfloat16)\d(?:_\w+)?$/;
+
+/** Undefined where plain numbers describe the target as well: a `float4`, or a struct of one field. */
+export function structToInfer({ struct }: PointerType): StructLayout | undefined {
+  if (!struct || isOpenEnded(struct)) return undefined;
+  const layout = layoutOf(struct);
+  return layout.fields.length > 1 && !CUDA_VECTOR.test(layout.name) ? layout : undefined;
 }
 
 /** The structs that the steps' parameters take each buffer as. */

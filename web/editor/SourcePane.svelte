@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Paperclip from '@lucide/svelte/icons/paperclip';
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import type { SourceFile } from '../../core/source/files.ts';
@@ -10,13 +11,16 @@
     withPlainCharacters,
   } from '../../core/source/typography.ts';
   import { plural } from '../../core/wording.ts';
+  import DataFileView from '../data/DataFileView.svelte';
   import { getApp } from '../state/app.svelte.ts';
+  import { deleteDataFile } from '../state/data-actions.ts';
   import { TINTS } from '../state/listings.svelte.ts';
   import CodeEditor from './CodeEditor.svelte';
 
   const app = getApp();
   const { workspace, runs } = app;
   const { files, activeFile, language } = $derived(workspace);
+  const shownData = $derived(workspace.data.find(({ name }) => name === workspace.activeName));
   const reported = $derived(runs.markers.filter(({ code }) => code !== PASTED_CHARACTER));
   const pasted = $derived(findLookalikes(activeFile.text).length);
   const tints = $derived(
@@ -39,10 +43,11 @@
         {const hasError = $derived(
           runs.markers.some((entry) => entry.file === file.name && entry.severity === 'error'),
         )}
-        <span class={['tab', { active: file === activeFile }]}>
+        {const active = $derived(file === activeFile && !shownData)}
+        <span class={['tab', { active }]}>
           <button
             class={{ 'has-error': hasError }}
-            aria-current={file === activeFile}
+            aria-current={active}
             title="Double-click to rename"
             onclick={() => (workspace.activeName = file.name)}
             ondblclick={() => (app.dialog = { kind: 'file', renaming: file.name })}
@@ -60,6 +65,22 @@
           {/if}
         </span>
       {/each}
+      {#each workspace.data as { name } (name)}
+        {const active = $derived(name === shownData?.name)}
+        <span class={['tab', { active }]}>
+          <button aria-current={active} onclick={() => (workspace.activeName = name)}>
+            <Paperclip size={12} />
+            {name}
+          </button>
+          <button
+            class="button small"
+            aria-label="Delete {name}"
+            onclick={() => deleteDataFile(app, name)}
+          >
+            <X size={13} />
+          </button>
+        </span>
+      {/each}
     </nav>
     <button
       class="button small"
@@ -72,7 +93,9 @@
     <span class="spacer"></span>
     <span class="language muted">{LANGUAGES[language].label}</span>
   </div>
-  {#if pasted > 0}
+  {#if shownData}
+    <DataFileView entry={shownData} />
+  {:else if pasted > 0}
     <p class="banner">
       Compilers cannot read {plural(pasted, 'character')} here, such as curly quotes from slides.
       <button
@@ -83,18 +106,21 @@
       </button>
     </p>
   {/if}
-  {#key workspace.generation}
-    <CodeEditor
-      label="Source code. Press Control+M to let Tab leave the editor."
-      {files}
-      active={activeFile}
-      {language}
-      {reported}
-      {tints}
-      live={describeLookalikes(activeFile, 'error')}
-      onedit={(name, text, replaced) => workspace.setText(name, text, replaced)}
-    />
-  {/key}
+  <!-- It stays while a data file is shown, so that its undo history does. -->
+  <div style:display={shownData ? 'none' : 'contents'}>
+    {#key workspace.generation}
+      <CodeEditor
+        label="Source code. Press Control+M to let Tab leave the editor."
+        {files}
+        active={activeFile}
+        {language}
+        {reported}
+        {tints}
+        live={describeLookalikes(activeFile, 'error')}
+        onedit={(name, text, replaced) => workspace.setText(name, text, replaced)}
+      />
+    {/key}
+  </div>
 </section>
 
 <style>

@@ -1,8 +1,9 @@
 import { pictureCommands } from '../pictures/commands.ts';
 import { TIMED_RUNS, type AppState, type Dialog } from '../state/app.svelte.ts';
+import { bufferNames } from '../state/data-actions.ts';
 import { deleteDraft } from '../state/drafts.ts';
 import { firstExample } from '../state/examples.ts';
-import { download } from '../state/import-files.ts';
+import { chooseFiles, download } from '../state/import-files.ts';
 
 export interface Command {
   label: string;
@@ -50,6 +51,15 @@ export function allCommands(app: AppState): CommandGroups {
     { label: 'Open an example or a draft', key: 'O', perform: open({ kind: 'open' }) },
     { label: 'Browse the gallery', key: 'E', perform: open({ kind: 'gallery' }) },
     { label: 'Add a file', perform: open({ kind: 'file' }) },
+    { label: 'Add a data file', detail: 'CSV, .npy, JSON, image', perform: () => chooseFiles(app) },
+    ...bufferNames(app).map((buffer) => ({
+      label: `Fill ${buffer} from a file`,
+      perform: () => chooseFiles(app, buffer),
+    })),
+    ...workspace.data.map(({ name }) => ({
+      label: `Go to ${name}`,
+      perform: () => app.showData(name),
+    })),
     {
       label: `Rename ${activeFile.name}`,
       perform: open({ kind: 'file', renaming: activeFile.name }),

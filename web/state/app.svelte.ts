@@ -5,6 +5,7 @@ import { Pictures } from '../pictures/pictures.svelte.ts';
 import { Typing } from '../pictures/typing.svelte.ts';
 import { Devices } from './devices.svelte.ts';
 import { Listings } from './listings.svelte.ts';
+import { Previews } from './previews.svelte.ts';
 import { Runs } from './runs.svelte.ts';
 import { Server } from './server.svelte.ts';
 import { Theme } from './theme.svelte.ts';
@@ -30,7 +31,8 @@ export class AppState {
   readonly workspace = new Workspace();
   readonly devices = new Devices(this.server);
   readonly runs = new Runs(this.workspace, this.devices);
-  readonly listings = new Listings(this.workspace, this.server);
+  readonly previews = new Previews(this.workspace);
+  readonly listings = new Listings(this.workspace, this.server, this.previews);
   readonly pictures = new Pictures(this.workspace, this.runs);
   readonly typing = new Typing(this.workspace, this.runs);
 
@@ -52,6 +54,11 @@ export class AppState {
     this.wantsListing = false;
     this.pane = 'result';
     void this.runs.run(repeat);
+  }
+
+  showData(name: string): void {
+    this.workspace.activeName = name;
+    this.pane = 'code';
   }
 
   show({ file, line, column, field }: Partial<Diagnostic>): void {

@@ -1,6 +1,6 @@
 import { RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
 import { kernelSteps } from '../../core/launch/schema.ts';
-import { evaluateDefines, launchScope } from '../../core/launch/scope.ts';
+import { evaluateDefines, launchScope, type FileShapes } from '../../core/launch/scope.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import {
   ptxLines,
@@ -26,6 +26,7 @@ export class Listings {
   constructor(
     private readonly workspace: Workspace,
     private readonly server: Executor,
+    private readonly shapes?: FileShapes,
   ) {}
 
   readonly lines: ListedLine[] = $derived.by(() => {
@@ -45,7 +46,7 @@ export class Listings {
     try {
       const defines = evaluateDefines(
         launch,
-        launchScope(launch, DEFAULT_LIMITS, () => undefined),
+        launchScope(launch, DEFAULT_LIMITS, () => undefined, this.shapes),
       );
       const kernelNames = kernelSteps(launch.steps).map(({ kernel }) => kernel);
       return {

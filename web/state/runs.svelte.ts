@@ -31,7 +31,7 @@ export class Runs {
   /** From the latest compile, whether or not it was part of a run. */
   markers: Diagnostic[] = $state.raw([]);
   /** What the latest result was made from. */
-  private source: { files: unknown; launch: string } | undefined = $state.raw();
+  private source: { files: unknown; data: unknown; launch: string } | undefined = $state.raw();
   private picturedRecord: RunRecord | undefined;
   private latestInputs: unknown[] = [];
   private wantsRerun = false;
@@ -48,7 +48,9 @@ export class Runs {
 
   get isOutdated(): boolean {
     const { source, workspace } = this;
-    return !!source && (source.files !== workspace.files || source.launch !== workspace.launchText);
+    if (!source) return false;
+    const { files, data, launchText } = workspace;
+    return source.files !== files || source.data !== data || source.launch !== launchText;
   }
 
   /** A run of just what the workspace holds has been started. */
@@ -57,7 +59,8 @@ export class Runs {
   }
 
   get needsInspection(): boolean {
-    return !(this.workspace.launch instanceof RunFailure) && this.inspected !== this.fingerprint();
+    const { launch, dataFiles } = this.workspace;
+    return !(launch instanceof RunFailure) && !!dataFiles && this.inspected !== this.fingerprint();
   }
 
   run(repeat?: number): Promise<void> {
@@ -83,12 +86,12 @@ export class Runs {
 
   /** Shows a finished result of the open playground that was run elsewhere. Its buffers may be cut short. */
   show(record: RunRecord, label: string): void {
-    const { files, launchText, generation } = this.workspace;
+    const { files, data, launchText, generation } = this.workspace;
     this.clear();
     this.shownFor = generation;
     this.publish(record, false);
     this.label = label;
-    this.source = { files, launch: launchText };
+    this.source = { files, data, launch: launchText };
   }
 
   stop(): void {
@@ -160,12 +163,13 @@ export class Runs {
 
     let source: Runs['source'];
     try {
+      if (!workspace.dataFiles) await workspace.dataLoaded();
       // Ending an inspection would end its warm runner too, and it is compiling this same source.
       if (this.inspection) await Promise.race([this.inspection.done, aborted(signal)]);
       files = workspace.files;
       const compileMs = workspace.needsFollowing ? await this.prepare(sink, signal) : 0;
       if (compileMs !== undefined) files = workspace.files;
-      source = { files, launch: workspace.launchText };
+      source = { files, data: workspace.data, launch: workspace.launchText };
       if (compileMs !== undefined && this.current === stop) this.latestInputs = this.inputs();
       if (compileMs !== undefined) {
         const withCompile = (event: RunEvent): RunEvent =>
@@ -243,7 +247,7 @@ export class Runs {
     const { workspace, devices } = this;
     const { files, language } = workspace;
     const request = {
-      ...workspace.playground(),
+      ...workspace.playgroundFor(options.compileOnly ? 'compile' : 'run'),
       device: devices.selected(language)?.id,
       ...options,
     };

@@ -1,6 +1,7 @@
-import { sizeOfFile, splitFiles } from '../../core/data/files.ts';
+import { filesNamedIn, sizeOfFile, splitFiles } from '../../core/data/files.ts';
 import { failure, RunFailure } from '../../core/diagnostics.ts';
 import { followEdit } from '../../core/launch/follow.ts';
+import { neededFor } from '../../core/launch/names.ts';
 import { parseLaunch, type Launch } from '../../core/launch/schema.ts';
 import { formatLaunch, parseLaunchText } from '../../core/launch/text.ts';
 import {
@@ -115,6 +116,19 @@ export class Workspace {
     };
   }
 
+  /** Only what a run reads. To compile, that is the files that a define measures. */
+  playgroundFor(purpose: 'run' | 'compile'): Playground {
+    const { files, launch, flags } = this.playground();
+    const valid = this.launch instanceof RunFailure ? undefined : this.launch;
+    const measured = valid ? neededFor(Object.values(valid.defines ?? {}), valid) : new Set();
+    const needed = [...filesNamedIn(launch)]
+      .filter(([buffer]) => purpose === 'run' || measured.has(buffer))
+      .map(([, file]) => file);
+    const isNeeded = ({ name }: PlaygroundFile, index: number): boolean =>
+      index < this.files.length || needed.includes(name);
+    return { files: files.filter(isNeeded), launch, flags };
+  }
+
   open({ key, draft }: SavedDraft): void {
     this.save();
     this.draft = draft;
@@ -167,7 +181,9 @@ export class Workspace {
 
   /** Why a file cannot have this name, if it cannot. */
   nameProblem(name: string, renaming?: string): string | undefined {
-    const others = this.files.map((file) => file.name).filter((other) => other !== renaming);
+    const others = [...this.files, ...this.data]
+      .map((file) => file.name)
+      .filter((other) => other !== renaming);
     if (renaming === this.files[0]!.name && !languageOfFile(name)) {
       return 'the main file must end in .cu, .ptx, .cl or .wgsl';
     }
@@ -190,6 +206,17 @@ export class Workspace {
 
   removeFile(name: string): void {
     this.update({ files: this.files.filter((file) => file.name !== name), change: this.afterEdit });
+  }
+
+  /** Each takes the place of a data file of its name. */
+  addData(files: readonly PlaygroundFile[]): void {
+    if (files.length === 0) return;
+    const entries = [...this.data, ...files.map((file) => this.entryFor(file))];
+    this.setData([...new Map(entries.map((entry) => [entry.name, entry])).values()]);
+  }
+
+  removeData(name: string): void {
+    this.setData(this.data.filter((entry) => entry.name !== name));
   }
 
   setTitle(title: string): void {
@@ -260,6 +287,13 @@ export class Workspace {
     if (this.saveFailed) return;
     this.storedAt = draft.savedAt;
     void this.store.save(this.data).then((saved) => (this.saveFailed ||= !saved));
+  }
+
+  /** Saved at once, since a page that is closing has no time to store a file. */
+  private setData(data: DataEntry[]): void {
+    this.update({ data });
+    this.store.use(data);
+    this.save();
   }
 
   private entryFor({ name, ...contents }: PlaygroundFile): DataEntry {
