@@ -6,7 +6,9 @@ const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
 const execArgv = process.versions.node.startsWith('20.')
   ? ['--experimental-wasm-relaxed-simd']
   : [];
-const shared = { ...patience, execArgv, setupFiles: ['e2e/testing/seed.ts'] };
+// The package's entry for Node is CommonJS in a file that Node takes for a module.
+const alias = { wgsl_reflect: 'wgsl_reflect/wgsl_reflect.module.js' };
+const shared = { ...patience, execArgv, alias, setupFiles: ['e2e/testing/seed.ts'] };
 
 export default defineConfig({
   test: {

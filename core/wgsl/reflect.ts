@@ -1,6 +1,8 @@
 import { ResourceType, WgslReflect, type FunctionInfo, type VariableInfo } from 'wgsl_reflect';
 import type { Triple } from '../device.ts';
 import { structPointedTo, uniformScalar, type Kernel, type Parameter } from '../signature.ts';
+import type { SourceFile } from '../source/files.ts';
+import { languageOfFile } from '../source/language.ts';
 import { UNKNOWN_SIZE, withLiteralAttributes } from './attributes.ts';
 import { elementOf, openEndStride, valueTypeOf } from './types.ts';
 
@@ -21,6 +23,13 @@ export interface Reflection {
   entryPoints: EntryPoint[];
   /** The defines that are overrides, keyed as a pipeline wants them. */
   constants: Record<string, number>;
+  overrides: { name: string; key: string }[];
+}
+
+/** WGSL has no includes, so a playground's .wgsl files are joined into one module. */
+export function wgslModule(all: readonly SourceFile[]): { files: SourceFile[]; code: string } {
+  const files = all.filter(({ name }) => languageOfFile(name) === 'wgsl');
+  return { files, code: files.map(({ text }) => text).join('\n') };
 }
 
 /** `source` has already compiled. A kernel's parameters are the bindings that it uses. */
@@ -39,13 +48,14 @@ export function reflect(source: string, defines: Record<string, number>): Reflec
       })),
     };
   });
-  const constants = overrides
+  const defined = overrides
     .filter(({ name }) => Object.hasOwn(defines, name))
     .map(({ name, id, attributes }) => {
       const hasId = attributes?.some((attribute) => attribute.name === 'id');
-      return [hasId ? String(id) : name, defines[name]!] as const;
+      return { name, key: hasId ? String(id) : name };
     });
-  return { entryPoints, constants: Object.fromEntries(constants) };
+  const constants = Object.fromEntries(defined.map(({ name, key }) => [key, defines[name]!]));
+  return { entryPoints, constants, overrides: defined };
 }
 
 function bindingType({ resourceType, access }: VariableInfo): Binding['type'] {

@@ -1,8 +1,10 @@
 import { constants } from 'node:os';
 import { Command, CommanderError, Option } from 'commander';
 import { MAX_REPEATS } from '../../core/playground.ts';
+import { TARGET_NAMES } from '../../core/standalone/targets.ts';
 import { messageOf } from '../../core/wording.ts';
 import { version } from '../../package.json';
+import type { ExportOptions } from './export.ts';
 import { addLimitOptions, parseBytes, repeatable, UsageError, wholeNumber } from './options.ts';
 import type { RunOptions } from './run.ts';
 import type { ServeOptions } from './serve.ts';
@@ -65,6 +67,27 @@ const run = program
     process.exitCode = await (await import('./run.ts')).run(files, programArguments, options);
   });
 addLimitOptions(run);
+
+const exporting = program
+  .command('export')
+  .description('write a kernel and its launch as a program that runs without Lanewise')
+  .argument('<FILE...>', 'the main source, then any others')
+  .addOption(
+    new Option(
+      '--to <TARGET>',
+      "what to write (default: the first for the source's language)",
+    ).choices(TARGET_NAMES),
+  )
+  .option('--launch <F>', 'the launch file (default: NAME.launch.json beside the source)')
+  .option('--flag <F>', 'a compiler flag, as in --flag=-DN=4', repeatable)
+  .option('--title <TEXT>', 'the first line of the header')
+  .option('-o, --out <FOLDER>', 'where to write; - prints a program that is one file')
+  .option('--force', 'replace files that are there')
+  .addOption(noSandbox())
+  .action(async (files: string[], options: ExportOptions) => {
+    process.exitCode = await (await import('./export.ts')).exportFiles(files, options);
+  });
+addLimitOptions(exporting);
 
 program
   .command('backup')

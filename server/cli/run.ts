@@ -103,7 +103,7 @@ function checkOptions(options: RunOptions): void {
   }
 }
 
-async function runLocally(
+export async function runLocally(
   request: RunRequest,
   limits: Limits,
   { unsafeNoSandbox }: RunOptions,
@@ -118,7 +118,7 @@ async function runLocally(
 }
 
 /** Gives a complaint about the launch its line in the launch file. */
-function placeInLaunch(event: RunEvent, { name, text }: SourceFile): RunEvent {
+export function placeInLaunch(event: RunEvent, { name, text }: SourceFile): RunEvent {
   if (event.type !== 'diagnostic') return event;
   const { diagnostic } = event;
   const place = diagnostic.field && diagnostic.file === null && locateField(text, diagnostic.field);

@@ -1,10 +1,9 @@
 import type { Build, Program } from '../../core/device.ts';
 import { diagnostic, failure, RunFailure, type Diagnostic } from '../../core/diagnostics.ts';
 import { positionAt, type SourceFile } from '../../core/source/files.ts';
-import { languageOfFile } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
 import { Pipeline } from './pipeline.ts';
-import { reflect, type Reflection } from '../../core/wgsl/reflect.ts';
+import { reflect, wgslModule, type Reflection } from '../../core/wgsl/reflect.ts';
 
 export interface Shader extends Program {
   /** A string says why there is none. It matters only if that kernel is launched. */
@@ -18,10 +17,8 @@ export function firstParagraph(error: unknown): string {
     .trim();
 }
 
-/** WGSL has no includes, so a playground's .wgsl files are joined into one module. */
 export async function buildShader(gpu: GPUDevice, build: Build): Promise<Shader> {
-  const files = build.files.filter(({ name }) => languageOfFile(name) === 'wgsl');
-  const code = files.map(({ text }) => text).join('\n');
+  const { files, code } = wgslModule(build.files);
   gpu.pushErrorScope('validation');
   const module = gpu.createShaderModule({ code });
   const [{ messages }] = await Promise.all([module.getCompilationInfo(), gpu.popErrorScope()]);

@@ -1,0 +1,95 @@
+import { openClFormat, openClSampler } from '../image.ts';
+import type { Parameter } from '../signature.ts';
+import { rootSources } from '../source/includes.ts';
+import { CPP, CppWriter, isCppWord, STANDARD_HEADERS } from './cpp.ts';
+import type { Call, Outline, Passed } from './outline.ts';
+import { OPENCL_SUPPORT } from './support/opencl.ts';
+import { asCppString, paragraphs, quoted } from './text.ts';
+import { USAGE, withFinalNewline, type ExportedFile } from './writer.ts';
+
+/** The text to compile: the one source itself, or lines that include each from the folder beside the program. */
+export function openClSource({ files }: Outline): { text: string; flags: string[] } {
+  if (files.length === 1) return { text: withFinalNewline(files[0]!.text), flags: [] };
+  const includes = rootSources(files).map(({ name }) => `#include "${name}"\n`);
+  return { text: includes.join(''), flags: ['-Isrc'] };
+}
+
+export class OpenClWriter extends CppWriter {
+  constructor(outline: Outline) {
+    super(outline, CPP, {
+      asciiOnly: true,
+      isTaken: (name) => name === 'SOURCE' || isCppWord(name, OPENCL_SUPPORT),
+    });
+  }
+
+  files(): ExportedFile[] {
+    const { stem, flags, constants } = this.outline;
+    const source = openClSource(this.outline);
+    const options = [
+      ...[...source.flags, ...flags].map(quoted),
+      ...constants
+        .filter(({ isDefine }) => isDefine)
+        .map(({ name }) => `define(${quoted(name)}, ${this.names.constant(name).identifier})`),
+    ];
+    const build = this.statement('Program program(', ['SOURCE', `{${options.join(', ')}}`]);
+    const run = this.run([...this.constants(), ...build], this.prepare(), [
+      ...this.steps(),
+      'program.finish();',
+    ]);
+    const others = [...this.sourceFiles(), ...this.dataFiles];
+    const where = others.length > 0 ? ', in this folder,' : '';
+    const commands = `    c++ -std=c++17 -O2 ${stem}_main.cpp -o ${stem} -lOpenCL\n    ./${stem} [FOLDER]`;
+    const program = paragraphs(
+      this.header(
+        `Exported from Lanewise. Build and run it${where} with:\n\n${commands}\n\n${USAGE}\nIt takes the first GPU, or else the first OpenCL device.`,
+      ),
+      [
+        '#define CL_TARGET_OPENCL_VERSION 120',
+        '#ifdef __APPLE__',
+        '#include <OpenCL/cl.h>  // Link with -framework OpenCL.',
+        '#else',
+        '#include <CL/cl.h>',
+        '#endif',
+      ],
+      STANDARD_HEADERS,
+      [`const char* const SOURCE = ${asCppString(`\n${source.text}`)};`],
+      this.host(this.helpers(OPENCL_SUPPORT, run), run),
+    );
+    return [{ name: `${stem}_main.cpp`, content: `${program.join('\n')}\n` }, ...others];
+  }
+
+  protected call({ kernel, groups, global, threads, offset, args }: Call): string[] {
+    const lines: string[] = [];
+    const sizes = [groups ?? global!, threads ?? [], ...(offset ? [offset] : [])].map((each) =>
+      this.list(each),
+    );
+    const grid = groups ? `in_groups(${sizes.join(', ')})` : `in_all(${sizes.join(', ')})`;
+    const values = args.map(({ parameter, value }) => this.argument(parameter, value, lines));
+    return [...lines, ...this.statement('program.launch(', [quoted(kernel.name), grid, ...values])];
+  }
+
+  private argument(parameter: Parameter, value: Passed, before: string[]): string {
+    switch (value.kind) {
+      case 'buffer':
+        return this.names.array(value.buffer);
+      case 'null':
+        return 'cl_mem{}';
+      case 'local':
+        return `Local(${this.printer.number(value.bytes)})`;
+      case 'image': {
+        const { order, type } = openClFormat(value);
+        const access = { read: 'READ_ONLY', write: 'WRITE_ONLY', 'read-write': 'READ_WRITE' }[
+          value.access
+        ];
+        return `Image(${this.names.array(value.buffer)}, CL_${order}, CL_${type}, CL_MEM_${access})`;
+      }
+      case 'sampler': {
+        const { address, filter } = openClSampler(value);
+        return `Sampler(CL_${String(value.normalized).toUpperCase()}, CL_${address}, CL_${filter})`;
+      }
+      case 'value':
+        if (parameter.type.kind === 'scalar') return this.member(value.members[0]!);
+        return this.packed(parameter, value.members, before);
+    }
+  }
+}

@@ -1,0 +1,219 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { execute } from '../core/execute/execute.ts';
+import { prepareJob } from '../core/job.ts';
+import { DEFAULT_LIMITS } from '../core/limits.ts';
+import { resultOf, RunRecord } from '../core/result.ts';
+import { RecordingDevice } from '../core/testing/recording-device.ts';
+import { argumentBytes } from '../ptx/symbols.ts';
+import { ROOT } from '../server/paths.ts';
+import { findToolchain } from '../server/toolchain/toolchain.ts';
+import { launchBrowser } from './testing/browser.ts';
+import {
+  AWKWARD_CL,
+  CUDA_CASE,
+  formulaLaunch,
+  OPENCL_CASE,
+  WGSL_CASE,
+} from './testing/export-cases.ts';
+import {
+  build,
+  buildAndRun,
+  openPage,
+  start,
+  valuesOf,
+  wgslKernels,
+  writeExport,
+} from './testing/exports.ts';
+import { Scratch } from './testing/files.ts';
+import { source, useHost } from './testing/host.ts';
+import { IMAGE_CASES } from './testing/image-cases.ts';
+
+const scratch = new Scratch();
+afterAll(() => scratch.remove());
+const run = useHost();
+
+const FORMULAS = formulaLaunch(60, { kernel: 'rotate', groups: [1], threads: [1] });
+const WRONG = {
+  buffers: {
+    out: { type: 'i32', expect: [14, 0, 5] },
+    fine: { type: 'f32', fill: [1], expect: 1.000001 },
+  },
+  steps: FORMULAS.steps,
+};
+
+/** Libraries may differ in the last digit of a function such as sin. */
+function expectFormulas(saved, result) {
+  const exported = valuesOf(saved, result);
+  for (const [name, { fill }] of Object.entries(FORMULAS.buffers)) {
+    const near = (value) => (typeof value === 'number' ? expect.closeTo(value, 12) : value);
+    const { values } = result.buffers[name];
+    expect(exported[name].values, fill).toEqual(
+      name.startsWith('near') ? values.map(near) : values,
+    );
+  }
+}
+
+describe.each(['opencl', 'pyopencl'])('an export to %s', (target) => {
+  async function both(request) {
+    const result = await run(request);
+    expect(result.outcome, result.diagnostics[0]?.message).toMatch(/^(?:ok|mismatch)$/);
+    const program = writeExport(scratch, request, result.kernels, target);
+    return { result, program, ...(await buildAndRun(program)) };
+  }
+
+  test('does all that the launch does', async () => {
+    const { result, status, stdout, stderr, saved } = await both(OPENCL_CASE);
+    expect([result.outcome, status], stderr).toEqual(['ok', 0]);
+    expect(valuesOf(saved, result)).toEqual(result.buffers);
+    expect(stdout.match(/is as expected/g)).toHaveLength(result.expectations.length);
+  });
+
+  test('works expressions out as a launch does', async () => {
+    const { result, status, stderr, saved } = await both(source('k.cl', AWKWARD_CL, FORMULAS));
+    expect(status, stderr).toBe(0);
+    expectFormulas(saved, result);
+  });
+
+  test('passes images and samplers', async () => {
+    const { cl, launch } = IMAGE_CASES[1];
+    const { status, stdout, stderr } = await both(source('k.cl', cl, launch));
+    expect(status, stderr).toBe(0);
+    expect(stdout).toContain('dst is as expected');
+  });
+
+  test('fails on a mismatch', async () => {
+    const { status, stdout } = await both(source('k.cl', AWKWARD_CL, WRONG));
+    expect(status).toBe(1);
+    expect(stdout).toContain('out is wrong in 1 of 3 elements: element 2 is 0, expected 5');
+    expect(stdout).toContain('fine is as expected');
+  });
+});
+
+describe('an export to html', () => {
+  let browser;
+  beforeAll(async () => (browser = await launchBrowser()) && undefined);
+  afterAll(() => browser.close());
+  const open = (request) =>
+    openPage(browser, writeExport(scratch, request, wgslKernels(request), 'html'));
+  const ROTATE = `@group(0) @binding(0) var<storage, read_write> out: array<i32>;
+    @compute @workgroup_size(1) fn rotate() { out[0] = 14; }`;
+
+  test("does all that the launch does, and users' text stays text", async () => {
+    const [{ page, outcome, message, saved }, result] = await Promise.all([
+      open(WGSL_CASE),
+      run(OPENCL_CASE),
+    ]);
+    expect(outcome, message).toBe('ok');
+    // The two languages' structs have the same fields, in types of other sizes.
+    const { out, 'bodies.id': id, 'bodies.marks': marks, ...same } = result.buffers;
+    const buffers = {
+      ...same,
+      'bodies.id': { ...id, type: 'i32' },
+      'bodies.marks': { ...marks, type: 'i32' },
+    };
+    expect(valuesOf(saved, { buffers })).toEqual(buffers);
+    expect(await page.locator('h1').textContent()).toBe(WGSL_CASE.title);
+    expect(await page.locator('#source').textContent()).toContain(WGSL_CASE.files[0].text);
+  });
+
+  test('works expressions out as a launch does', async () => {
+    const { outcome, message, saved } = await open(source('k.wgsl', ROTATE, FORMULAS));
+    expect(outcome, message).toBe('ok');
+    expectFormulas(saved, await run(source('k.cl', AWKWARD_CL, FORMULAS)));
+  });
+
+  test.each(IMAGE_CASES)('passes textures: $name', async ({ wgsl, launch }) => {
+    const { outcome, message, stdout } = await open(source('k.wgsl', wgsl, launch));
+    expect(outcome, message).toBe('ok');
+    expect(stdout).toContain('is as expected');
+  });
+
+  test('draws a buffer whose view is a picture', async () => {
+    const picture = { type: 'f32', shape: [2, 3], fill: 'i', view: 'heatmap' };
+    const { page } = await open(
+      source('k.wgsl', ROTATE, { ...WRONG, buffers: { ...WRONG.buffers, picture } }),
+    );
+    const pixels =
+      "[...document.querySelector('canvas').getContext('2d').getImageData(0, 1, 3, 1).data]";
+    expect(await page.evaluate(pixels)).toEqual(
+      [153, 204, 255].flatMap((grey) => [grey, grey, grey, 255]),
+    );
+  });
+
+  test.each([
+    ['mismatch', ROTATE, WRONG, /out is wrong in 1 of 3 elements: element 2 is 0, expected 5/],
+    ['error', ROTATE.replace('14', '1.5'), WRONG, /Line 2 of the source/],
+    ['error', ROTATE, { ...WRONG, steps: [{ kernel: 'rotate', groups: [1e6] }] }, /exceeds/],
+    [
+      'error',
+      ROTATE,
+      { ...WRONG, buffers: { out: { type: 'u32', fill: [-1] } } },
+      /-1 does not fit/,
+    ],
+  ])('reports a failure: %s %#', async (expected, text, launch, words) => {
+    const { outcome, message, stdout } = await open(source('k.wgsl', text, launch));
+    expect(outcome).toBe(expected);
+    expect(message + stdout).toMatch(words);
+  });
+});
+
+const hasNvcc = findToolchain().cudaToolkits.some(({ nvcc }) => nvcc);
+
+test.skipIf(!hasNvcc)(
+  'an export to cuda builds with nvcc, and makes the calls that Lanewise makes',
+  async () => {
+    const { outcome, kernels, diagnostics } = await run({ ...CUDA_CASE, device: 'sim' });
+    expect(outcome, diagnostics[0]?.message).toBe('ok');
+    const device = Object.assign(new RecordingDevice(), {
+      load: async () => ({ kernels, diagnostics: [] }),
+    });
+    const record = new RunRecord();
+    for await (const event of execute(device, prepareJob(CUDA_CASE, DEFAULT_LIMITS)))
+      record.add(event);
+    const buffers = Object.keys(CUDA_CASE.launch.buffers);
+    const addressOf = (name) => BigInt(buffers.indexOf(name) + 1) << 32n;
+    const calls = device.calls.map((call) => ({
+      ...call,
+      args: call.args.map((each) => argumentBytes(each, addressOf)),
+    }));
+
+    const program = writeExport(scratch, CUDA_CASE, kernels, 'cuda');
+    await build(
+      program,
+      `-cudart none -cudadevrt none '${join(ROOT, 'e2e/testing/recording-cudart.cc')}'`,
+    );
+    const PARAMETERS = calls
+      .flatMap(({ args }) => [...args.map(({ length }) => length), 0])
+      .join(' ');
+    const { status, stdout, saved } = await start(program, { PARAMETERS });
+
+    const hex = (bytes) => Buffer.from(bytes).toString('hex');
+    const launches = [...stdout.matchAll(/^launch (\S+) (.*)/gm)];
+    expect(launches.map(([, , rest]) => rest)).toEqual(
+      calls.map(({ global, threads, sharedBytes, args }) =>
+        [
+          global.map((size, axis) => size / threads[axis]),
+          threads,
+          sharedBytes,
+          ...args.map(hex),
+        ].join(' '),
+      ),
+    );
+    expect(launches.slice(-2).map(([, symbol]) => symbol)).toEqual([
+      expect.stringContaining('3ops4showIdLi4E'),
+      '_Z5twicePfx',
+    ]);
+    expect(stdout).toContain(`symbol table_copy ${hex(saved.table)}`);
+    // With no kernel run, both have the fills and the swaps, and both find the expectations unmet.
+    const result = resultOf(record);
+    expect(valuesOf(saved, result)).toEqual(result.buffers);
+    expect([result.outcome, status]).toEqual(['mismatch', 1]);
+    expect(await start(program, { PARAMETERS, FAULT: '1' })).toMatchObject({
+      status: 1,
+      stderr: 'error: running the kernels: a stand-in fault\n',
+    });
+    expect(readFileSync(program, 'utf8')).toContain('Params p{};');
+  },
+);

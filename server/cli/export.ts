@@ -1,0 +1,112 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { failure, RunFailure } from '../../core/diagnostics.ts';
+import { failureEvents, type RunEvent } from '../../core/events.ts';
+import { prepareJob, type Job } from '../../core/job.ts';
+import { LaunchData } from '../../core/launch/data.ts';
+import { evaluateDefines, launchScope } from '../../core/launch/scope.ts';
+import { parseLaunchText } from '../../core/launch/text.ts';
+import type { RunRequest } from '../../core/playground.ts';
+import { RunRecord } from '../../core/result.ts';
+import type { Kernel } from '../../core/signature.ts';
+import type { SourceFile } from '../../core/source/files.ts';
+import { checkTarget, exportProgram, type Export } from '../../core/standalone/export-program.ts';
+import { targetsFor, type Target } from '../../core/standalone/targets.ts';
+import { reflect, wgslModule } from '../../core/wgsl/reflect.ts';
+import { messageOf, plural } from '../../core/wording.ts';
+import { withDataFiles } from './gather-data.ts';
+import { findLaunchFile, gatherSources } from './gather.ts';
+import { limitsFrom, UsageError } from './options.ts';
+import { printEvent } from './report.ts';
+import { placeInLaunch, runLocally, type RunOptions } from './run.ts';
+import { inert } from './terminal.ts';
+
+export interface ExportOptions extends Pick<RunOptions, 'launch' | 'flag' | 'unsafeNoSandbox'> {
+  to?: Target;
+  title?: string;
+  out?: string;
+  force?: boolean;
+}
+
+/** Gives the exit status. */
+export async function exportFiles(paths: string[], options: ExportOptions): Promise<number> {
+  const limits = limitsFrom(options);
+  let files: SourceFile[] = [];
+  let launchFile: SourceFile | undefined;
+  try {
+    files = gatherSources(paths, limits);
+    launchFile = findLaunchFile(paths[0]!, options.launch, limits);
+    const launch = launchFile && parseLaunchText(launchFile);
+    const playground = withDataFiles(
+      { files, launch },
+      { paths, launchPath: launchFile?.name },
+      limits,
+    );
+    const request = { ...playground, flags: options.flag };
+    const job = prepareJob(request, limits);
+    const target = options.to ?? targetsFor(job.language)[0]!;
+    checkTarget(job, target);
+    const kernels = job.language === 'wgsl' ? readWgsl(job) : await compile(request, job, options);
+    write(exportProgram(job, kernels, target, options), options);
+    if (!launch)
+      console.error('There is no launch file, so the launch was inferred from the signature.');
+    return 0;
+  } catch (error) {
+    if (!(error instanceof RunFailure)) throw error;
+    for (const event of failureEvents(error, 0)) {
+      if (launchFile) printEvent(placeInLaunch(event, launchFile), [...files, launchFile]);
+      else printEvent(event, files);
+    }
+    return 1;
+  }
+}
+
+async function compile(
+  request: RunRequest,
+  { limits }: Job,
+  options: ExportOptions,
+): Promise<Kernel[]> {
+  const record = new RunRecord();
+  const sink = (event: RunEvent): void => record.add(event);
+  await runLocally({ ...request, compileOnly: true }, limits, options, sink);
+  const { outcome = 'host-error', diagnostics, kernels = [] } = record;
+  if (outcome !== 'ok') throw new RunFailure(outcome, diagnostics);
+  return kernels;
+}
+
+/** Only a browser compiles WGSL, so a mistake that reflection does not meet shows in the page. */
+function readWgsl({ files, launch = { steps: [] }, data = [], limits }: Job): Kernel[] {
+  const scope = launchScope(launch, limits, () => undefined, new LaunchData(launch, data, limits));
+  const defines = evaluateDefines(launch, scope);
+  try {
+    return reflect(wgslModule(files).code, defines).entryPoints.map(({ signature }) => signature);
+  } catch (error) {
+    throw failure(
+      'compile-error',
+      'reflection',
+      `${files[0]!.name} cannot be read as WGSL: ${messageOf(error)}`,
+    );
+  }
+}
+
+function write({ name, files }: Export, { out, force }: ExportOptions): void {
+  if (out === '-') {
+    if (files.length === 1) return void process.stdout.write(files[0]!.content);
+    throw new UsageError(
+      `this export is ${plural(files.length, 'file')}, so --out needs a folder.`,
+    );
+  }
+  const folder = out ?? (files.length > 1 ? name : '.');
+  const paths = files.map((file) => join(folder, file.name));
+  const taken = force ? undefined : paths.find((path) => existsSync(path));
+  if (taken) throw new UsageError(`${inert(taken)} exists already. --force replaces it.`);
+  for (const [index, path] of paths.entries()) {
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, files[index]!.content);
+    } catch (error) {
+      throw new UsageError(`cannot write ${inert(path)}: ${messageOf(error)}`);
+    }
+    console.log(inert(path));
+  }
+}
