@@ -7,7 +7,7 @@ import { validate } from '@readme/openapi-parser';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { SYSTEM_PYTHON, SYSTEM_RSCRIPT } from '../scripts/dev-parts.ts';
 import { ROOT } from '../server/paths.ts';
-import { casesAndExamples, Scratch } from './testing/files.ts';
+import { casesIn, Scratch } from './testing/files.ts';
 import { source } from './testing/host.ts';
 import { IMAGE_CASES } from './testing/image-cases.ts';
 import { startServer } from './testing/server.ts';
@@ -91,9 +91,21 @@ describe('the OpenAPI description', () => {
     ).toBe(403);
   });
 
+  test('fits what it answers about links', async () => {
+    const body = { ...source('k.cu', '__global__ void k(int *out) { *out = 1; }'), title: 'One' };
+    const { id } = await call('/api/links', { body });
+    const link = await call('/api/links/{id}', { path: `/api/links/${id}` });
+    expect(link).toMatchObject({ status: 200, title: 'One' });
+    expect((await call('/api/links/{id}/code', { path: `/api/links/${id}/code` })).status).toBe(
+      200,
+    );
+    expect((await call('/api/links/{id}', { path: '/api/links/abc' })).status).toBe(404);
+    expect((await call('/api/links', { body: { ...body, parent: '?' } })).status).toBe(400);
+  });
+
   test('takes every launch of the project, and not a wrong one', () => {
     const schema = { $ref: '#/components/schemas/Launch' };
-    const launches = casesAndExamples('.cl').filter(({ launch }) => launch);
+    const launches = casesIn('kernels/examples', '.cl').filter(({ launch }) => launch);
     expect(launches).not.toEqual([]);
     for (const { name, launch } of launches) expect(problems(launch, schema), name).toEqual([]);
     const misspelt = { steps: [{ repeat: 2, steps: [{ kernel: 'k', thread: [1] }] }] };

@@ -17,15 +17,7 @@ import {
   OPENCL_CASE,
   WGSL_CASE,
 } from './testing/export-cases.ts';
-import {
-  build,
-  buildAndRun,
-  openPage,
-  start,
-  valuesOf,
-  wgslKernels,
-  writeExport,
-} from './testing/exports.ts';
+import { build, buildAndRun, openPage, start, valuesOf, writeExport } from './testing/exports.ts';
 import { Scratch } from './testing/files.ts';
 import { source, useHost } from './testing/host.ts';
 import { IMAGE_CASES } from './testing/image-cases.ts';
@@ -95,8 +87,7 @@ describe('an export to html', () => {
   let browser;
   beforeAll(async () => (browser = await launchBrowser()) && undefined);
   afterAll(() => browser.close());
-  const open = (request) =>
-    openPage(browser, writeExport(scratch, request, wgslKernels(request), 'html'));
+  const open = (request) => openPage(browser, writeExport(scratch, request, undefined, 'html'));
   const ROTATE = `@group(0) @binding(0) var<storage, read_write> out: array<i32>;
     @compute @workgroup_size(1) fn rotate() { out[0] = 14; }`;
 

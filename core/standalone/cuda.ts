@@ -210,7 +210,10 @@ export class CudaWriter extends CppWriter {
     const isDeclared = new RegExp(`\\bstruct\\s+${name}\\s*\\}|\\}\\s*${name}\\s*;`).test(
       this.topLevel,
     );
-    const mayRefuse = /\b(?:class|private|protected|union|operator)\b|\*\s*const\b/.test(this.code);
+    const mayRefuse =
+      /(?<!enum\s+|[<,]\s*)\bclass\b|\b(?:private|protected|union|operator)\b|\*\s*const\b/.test(
+        this.code,
+      );
     const constructors = [...this.code.matchAll(/\bstruct\s+(\w+)/g)].some(([, each = '']) =>
       new RegExp(`\\b${each}\\s*\\(`).test(this.code),
     );

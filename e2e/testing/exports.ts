@@ -7,7 +7,7 @@ import { prepareJob } from '../../core/job.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { toJsonValue, viewAs } from '../../core/scalar.ts';
 import { exportProgram } from '../../core/standalone/export-program.ts';
-import { reflect, wgslModule } from '../../core/wgsl/reflect.ts';
+import { readWgslKernels } from '../../core/standalone/wgsl-kernels.ts';
 import { findOpenClHeaders, SYSTEM_PYTHON } from '../../scripts/dev-parts.ts';
 import { findToolchain } from '../../server/toolchain/toolchain.ts';
 
@@ -31,14 +31,10 @@ let exports = 0;
 
 /** Gives the path of the program. */
 export function writeExport(scratch, request, kernels, target): string {
-  const { files } = exportProgram(prepareJob(request, DEFAULT_LIMITS), kernels, target, request);
+  const job = prepareJob(request, DEFAULT_LIMITS);
+  const { files } = exportProgram(job, kernels ?? readWgslKernels(job), target, request);
   const folder = `export ${++exports}`;
   return files.map(({ name, content }) => scratch.write(join(folder, name), content))[0];
-}
-
-export function wgslKernels({ files, launch }) {
-  const { code } = wgslModule(files);
-  return reflect(code, launch?.defines ?? {}).entryPoints.map(({ signature }) => signature);
 }
 
 /** The indented lines of the header. */

@@ -1,10 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { failure, RunFailure } from '../../core/diagnostics.ts';
+import { RunFailure } from '../../core/diagnostics.ts';
 import { failureEvents, type RunEvent } from '../../core/events.ts';
 import { prepareJob, type Job } from '../../core/job.ts';
-import { LaunchData } from '../../core/launch/data.ts';
-import { evaluateDefines, launchScope } from '../../core/launch/scope.ts';
 import { parseLaunchText } from '../../core/launch/text.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import { RunRecord } from '../../core/result.ts';
@@ -12,7 +10,7 @@ import type { Kernel } from '../../core/signature.ts';
 import type { SourceFile } from '../../core/source/files.ts';
 import { checkTarget, exportProgram, type Export } from '../../core/standalone/export-program.ts';
 import { targetsFor, type Target } from '../../core/standalone/targets.ts';
-import { reflect, wgslModule } from '../../core/wgsl/reflect.ts';
+import { readWgslKernels } from '../../core/standalone/wgsl-kernels.ts';
 import { messageOf, plural } from '../../core/wording.ts';
 import { withDataFiles } from './gather-data.ts';
 import { findLaunchFile, gatherSources } from './gather.ts';
@@ -46,7 +44,8 @@ export async function exportFiles(paths: string[], options: ExportOptions): Prom
     const job = prepareJob(request, limits);
     const target = options.to ?? targetsFor(job.language)[0]!;
     checkTarget(job, target);
-    const kernels = job.language === 'wgsl' ? readWgsl(job) : await compile(request, job, options);
+    const kernels =
+      job.language === 'wgsl' ? readWgslKernels(job) : await compile(request, job, options);
     write(exportProgram(job, kernels, target, options), options);
     if (!launch)
       console.error('There is no launch file, so the launch was inferred from the signature.');
@@ -72,21 +71,6 @@ async function compile(
   const { outcome = 'host-error', diagnostics, kernels = [] } = record;
   if (outcome !== 'ok') throw new RunFailure(outcome, diagnostics);
   return kernels;
-}
-
-/** Only a browser compiles WGSL, so a mistake that reflection does not meet shows in the page. */
-function readWgsl({ files, launch = { steps: [] }, data = [], limits }: Job): Kernel[] {
-  const scope = launchScope(launch, limits, () => undefined, new LaunchData(launch, data, limits));
-  const defines = evaluateDefines(launch, scope);
-  try {
-    return reflect(wgslModule(files).code, defines).entryPoints.map(({ signature }) => signature);
-  } catch (error) {
-    throw failure(
-      'compile-error',
-      'reflection',
-      `${files[0]!.name} cannot be read as WGSL: ${messageOf(error)}`,
-    );
-  }
 }
 
 function write({ name, files }: Export, { out, force }: ExportOptions): void {

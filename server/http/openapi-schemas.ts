@@ -9,6 +9,13 @@ import {
   loopStepSchema,
   stepSchema,
 } from '../../core/launch/schema.ts';
+import {
+  linkSchema,
+  newLinkSchema,
+  precompiledSchema,
+  sharedSchema,
+} from '../../core/links/link.ts';
+import { keptResultSchema } from '../../core/links/result.ts';
 import { listingSchema } from '../../core/listing.ts';
 import { playgroundSchema, runRequestSchema } from '../../core/playground.ts';
 import { hostSchema } from '../../core/protocol.ts';
@@ -49,23 +56,19 @@ const resultSchema = z.object({
 } satisfies { [Field in keyof RunResult]: z.ZodType<RunResult[Field]> });
 
 /** The server checks a launch only when the run starts, but a client wants to know its form. */
-const withLaunch = { launch: launchSchema.optional() };
+const requestSchema = runRequestSchema.extend({ launch: launchSchema.optional() });
 
 const NAMED = {
   Health: [z.object({ ready: z.boolean(), version: z.string() }), 'The server is up.'],
   Host: [hostSchema, "The host's devices, and the features it lacks with what would bring each."],
   Device: [deviceInfoSchema, 'Something that runs kernels. Its id starts with its kind.'],
-  Playground: [
-    playgroundSchema.extend(withLaunch),
-    'Source files and a launch. With no launch, one is inferred.',
-  ],
   Files: [
     playgroundSchema.shape.files,
     'The main source first. Each file has a relative path as its name, and either text or base64.',
   ],
   RunRequest: [
-    runRequestSchema.extend(withLaunch),
-    'A playground, and how to run it. `device` is a kind or an id, and `timeout` is in seconds.',
+    requestSchema,
+    'A playground, and how to run it. With no launch, one is inferred. `device` is a kind or an id, and `timeout` is in seconds.',
   ],
   Launch: [launchSchema, 'Buffers and steps. Any number may be a string that holds an expression.'],
   BufferSpec: [bufferSchema, 'Device memory: what it starts with, and what it should end with.'],
@@ -88,6 +91,14 @@ const NAMED = {
   ],
   Kernel: [kernelSchema, "A kernel's signature."],
   ValueType: [valueTypeSchema, "A parameter's type, as its compiler lays it out."],
+  NewLink: [
+    newLinkSchema,
+    'A playground to store. Its launch is kept as it is, even where it is not a valid Launch.',
+  ],
+  Shared: [sharedSchema, 'Where a link is. The same content always gets the same id.'],
+  Link: [linkSchema, 'A stored playground. It can be sent to /api/run as it is.'],
+  KeptResult: [keptResultSchema, "What a link's author saw. The server does not vouch for it."],
+  Precompiled: [precompiledSchema, "Both builds of a link's PTX, made by the server."],
   Refusal: [
     z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
     'A request that was turned away.',

@@ -3,10 +3,12 @@ import { componentSchemas, reference, type SchemaName } from './openapi-schemas.
 const REFUSALS = {
   400: 'The request is malformed. The message names the field.',
   401: 'This server needs an access token, and it is missing or wrong.',
-  403: "The Host or Origin header is not this server's own.",
-  404: 'There is no such thing here.',
-  413: 'The request is too large.',
+  403: "The Host or Origin header is not this server's own, or the operator has removed this link.",
+  404: 'There is no such link, or it holds no code. The code says which: link-unknown, link-truncated and so on.',
+  413: 'The request is too large, or there is no room for it.',
   429: 'The server is busy. Retry-After says when to try again.',
+  503: 'This server cannot store links.',
+  507: 'The disk is full. Nothing was stored.',
 };
 
 function json(schema: SchemaName): object {
@@ -27,6 +29,8 @@ function answers(
 
 /** A token is needed only where the operator has set one. */
 const MAY_NEED_TOKEN = [{}, { token: [] }];
+
+const LINK_ID = [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }];
 
 const PATHS = {
   '/api/health': {
@@ -54,6 +58,31 @@ const PATHS = {
         'Result',
         [400, 401, 413, 429],
       ),
+    },
+  },
+  '/api/links': {
+    post: {
+      operationId: 'share',
+      summary: 'Store a playground as a link that never changes',
+      security: MAY_NEED_TOKEN,
+      requestBody: { required: true, content: json('NewLink') },
+      responses: answers('It is stored.', 'Shared', [400, 401, 413, 429, 503, 507]),
+    },
+  },
+  '/api/links/{id}': {
+    parameters: LINK_ID,
+    get: {
+      operationId: 'getLink',
+      summary: 'Read a link',
+      responses: answers('The link.', 'Link', [404, 503]),
+    },
+  },
+  '/api/links/{id}/code': {
+    parameters: LINK_ID,
+    get: {
+      operationId: 'getLinkCode',
+      summary: "Read a link's PTX",
+      responses: answers('The PTX.', 'Precompiled', [404, 503]),
     },
   },
 };

@@ -2,6 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import { Dialog } from 'bits-ui';
   import { untrack } from 'svelte';
+  import ExportPanel from '../export/ExportPanel.svelte';
   import LazyGallery from '../gallery/LazyGallery.svelte';
   import { getApp } from '../state/app.svelte.ts';
   import CommandList from './CommandList.svelte';
@@ -15,6 +16,7 @@
     open: 'Open',
     gallery: 'Gallery',
     devices: 'Devices',
+    export: 'Export',
     file: 'Name the file',
   };
 
@@ -34,6 +36,8 @@
             <DevicePanel />
           {:else if dialog.kind === 'file'}
             <FileNameForm renaming={dialog.renaming} {close} />
+          {:else if dialog.kind === 'export'}
+            <ExportPanel target={dialog.target} />
           {:else if dialog.kind === 'gallery'}
             <LazyGallery {close} />
           {:else if dialog.kind === 'open'}

@@ -1,3 +1,4 @@
+import { TARGETS, targetsFor } from '../../core/standalone/targets.ts';
 import { pictureCommands } from '../pictures/commands.ts';
 import { TIMED_RUNS, type AppState, type Dialog } from '../state/app.svelte.ts';
 import { bufferNames } from '../state/data-actions.ts';
@@ -77,6 +78,11 @@ export function allCommands(app: AppState): CommandGroups {
       perform: () =>
         download(files[0]!.name.replace(/\.\w+$/, '.launch.json'), [workspace.launchText]),
     },
+    ...targetsFor(language).map((target) => ({
+      label: `Export as ${TARGETS[target].label}`,
+      detail: 'runs without Lanewise',
+      perform: open({ kind: 'export', target }),
+    })),
     ...(workspace.key.startsWith('draft.')
       ? [{ label: 'Delete this draft', perform: () => discard(app) }]
       : []),

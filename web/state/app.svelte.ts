@@ -1,6 +1,7 @@
 import { createContext } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostics.ts';
 import { compilesToPtx } from '../../core/source/language.ts';
+import type { Target } from '../../core/standalone/targets.ts';
 import { Pictures } from '../pictures/pictures.svelte.ts';
 import { Typing } from '../pictures/typing.svelte.ts';
 import { Devices } from './devices.svelte.ts';
@@ -13,6 +14,7 @@ import { LAUNCH_FILE, Workspace } from './workspace.svelte.ts';
 
 export type Dialog =
   | { kind: 'commands' | 'open' | 'gallery' | 'devices' }
+  | { kind: 'export'; target: Target }
   /** Names a new file, or renames one. */
   | { kind: 'file'; renaming?: string };
 
