@@ -6,6 +6,8 @@ const path = (relative: string): string => fileURLToPath(new URL(relative, impor
 
 export default defineConfig({
   root: path('web'),
+  // So that the static site works in any folder.
+  base: './',
   plugins: [svelte({ configFile: false })],
   // Vite does not look inside workers, and would reload the page on finding this.
   optimizeDeps: {
@@ -18,5 +20,6 @@ export default defineConfig({
     // Monaco is one large chunk, loaded after the page is usable.
     chunkSizeWarningLimit: 4500,
     reportCompressedSize: false,
+    rolldownOptions: { checks: { bundlerTimings: false } },
   },
 });

@@ -1,12 +1,15 @@
 /** Times Lanewise and a peer at the same work in one run. docs/performance.md has the method. */
+import { parseArgs } from 'node:util';
 import { hostSchema } from '../core/protocol.ts';
-import { formatDuration } from '../core/wording.ts';
+import { own } from '../core/validation.ts';
+import { formatDuration, listNames } from '../core/wording.ts';
 import { launchBrowser, Workbench } from '../e2e/testing/browser.ts';
 import { startServer } from '../e2e/testing/server.ts';
 import { Client } from '../e2e/testing/socket.ts';
 import { table } from '../server/cli/terminal.ts';
 import { findToolchain } from '../server/toolchain/toolchain.ts';
 import { compare, medians, type Comparison } from './harness.ts';
+import { compareLinks } from './links.ts';
 import { coldPyOpenCl, inPage, overHttp, overSocket } from './opencl.ts';
 import { compareEdit, compareKernels } from './simulator.ts';
 
@@ -49,20 +52,40 @@ function print(comparisons: Comparison[]): void {
   console.log(table([['work', 'Lanewise', 'peer', '', 'faster', 'target'], ...rows]));
 }
 
-const server = await startServer();
-const browser = await launchBrowser();
-try {
-  const workbench = await new Workbench(await browser.newPage()).open(server.url);
-  if (!nvcc) console.error('There is no nvcc, so an edited CUDA kernel is not compared.');
-  const comparisons = [
-    ...(await compareOpenCl(server.url, workbench)),
-    ...(nvcc ? [await compareEdit(workbench, nvcc)] : []),
-    ...(await compareKernels(driver!)),
-  ];
-  if (process.argv.includes('--json')) console.log(JSON.stringify(comparisons, null, 2));
-  else print(comparisons);
-  if (comparisons.some(({ ratio, target = 0 }) => ratio < target)) process.exitCode = 1;
-} finally {
-  await browser.close();
-  await server.stop();
+/** Does one group's work with a server and a page of its own. */
+async function withPage(
+  work: (url: string, workbench: Workbench) => Promise<Comparison[]>,
+): Promise<Comparison[]> {
+  const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+  try {
+    return await work(server.url, await new Workbench(await browser.newPage()).open(server.url));
+  } finally {
+    await browser.close();
+    await server.stop();
+  }
 }
+
+const GROUPS: Record<string, () => Promise<Comparison[]>> = {
+  opencl: () => withPage(compareOpenCl),
+  async edit() {
+    if (nvcc) return withPage(async (_, workbench) => [await compareEdit(workbench, nvcc)]);
+    console.error('There is no nvcc, so an edited CUDA kernel is not compared.');
+    return [];
+  },
+  simulator: () => compareKernels(driver!),
+  links: compareLinks,
+};
+
+const { values, positionals } = parseArgs({
+  options: { json: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const comparisons: Comparison[] = [];
+for (const name of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
+  const group = own(GROUPS, name);
+  if (!group) throw new Error(`There is no group ${name}, only ${listNames(Object.keys(GROUPS))}.`);
+  comparisons.push(...(await group()));
+}
+if (values.json) console.log(JSON.stringify(comparisons, null, 2));
+else print(comparisons);
+if (comparisons.some(({ ratio, target = 0 }) => ratio < target)) process.exitCode = 1;

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { Workbench } from './testing/browser.ts';
-import { textOf, usePages, valueOf } from './testing/page.ts';
+import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
 
 const open = usePages();
 const SCALE = `kernel void scale(global const float *in, global float *out, int n) {
@@ -156,16 +155,7 @@ test.each([
   ['phone', { viewport: { width: 360, height: 740 } }],
 ])('the %s layout fits, and passes axe', async (_, options) => {
   const bench = await open(options);
-  await bench.page.evaluate(
-    readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'),
-  );
-  const audit = async () => {
-    const { violations } = await bench.page.evaluate('axe.run()');
-    expect(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-    ).toEqual([]);
-    expect(await bench.page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBe(0);
-  };
+  const audit = () => expectAccessible(bench.page);
   await audit();
   await bench.pasteCode((await bench.codeText()).replace('+ y[i]', '- y[i]'));
   expect(await bench.run()).toBe('mismatch');

@@ -1,5 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { recordOf } from '../core/links/result.ts';
+  import { IS_EMBED, IS_STATIC, type Opening } from './links/address.ts';
+  import Embed from './links/Embed.svelte';
+  import LinkBar from './links/LinkBar.svelte';
+  import { AUTHORS_RESULT } from './links/share.ts';
   import { commandForKey } from './shell/commands.ts';
   import Dialogs from './shell/Dialogs.svelte';
   import Notices from './shell/Notices.svelte';
@@ -11,9 +16,18 @@
 
   const INSPECT_AFTER_MS = { typing: 700, paste: 250 };
 
+  const props: { opening: Opening | undefined } = $props();
+  const opening = untrack(() => props.opening);
   const app = setApp(new AppState());
-  const { workspace, runs, devices, server, theme } = app;
-  void openRequestedExample(app);
+  const { workspace, runs, devices, server, links, theme } = app;
+
+  if (opening) links.open(opening);
+  else void openRequestedExample(app);
+  if (opening?.link?.result) {
+    runs.show(recordOf(opening.link.result), AUTHORS_RESULT);
+    app.pane = 'result';
+  }
+  links.follow();
 
   $effect(() => {
     document.documentElement.style.colorScheme = theme.dark ? 'dark' : 'light';
@@ -36,9 +50,9 @@
 
   $effect(() => {
     const { language, kernels } = workspace;
-    if (!runs.needsInspection || runs.running || (language !== 'wgsl' && server.status !== 'open'))
-      return;
-    const isNew = !kernels && untrack(() => workspace.key.startsWith('example.'));
+    const canAsk = IS_STATIC || (server.status === 'open' && !links.isUntouched);
+    if (!runs.needsInspection || runs.running || (devices.needsServer(language) && !canAsk)) return;
+    const isNew = !kernels && untrack(() => !workspace.key.startsWith('draft.'));
     const pause = INSPECT_AFTER_MS[workspace.wasPastedOver ? 'paste' : 'typing'];
     const timer = setTimeout(() => void runs.inspect(), isNew ? 0 : pause);
     return () => clearTimeout(timer);
@@ -46,7 +60,7 @@
 
   function onkeydowncapture(event: KeyboardEvent): void {
     const command = commandForKey(app, event);
-    if (!command) return;
+    if (!command || (IS_EMBED && !['Run', 'Stop'].includes(command.label))) return;
     event.preventDefault();
     event.stopPropagation();
     // A name that is being typed takes effect when its field is left, or now.
@@ -69,7 +83,12 @@
 
 <svelte:window {onkeydowncapture} {ondragovercapture} {ondropcapture} />
 
-<Toolbar />
-<Notices />
-<Panes />
+{#if IS_EMBED}
+  <Embed />
+{:else}
+  <Toolbar />
+  <Notices />
+  <LinkBar />
+  <Panes />
+{/if}
 <Dialogs />

@@ -1,5 +1,27 @@
 import { mount } from 'svelte';
+import { fragmentIn, LinkError } from '../core/links/link.ts';
+import { messageOf } from '../core/wording.ts';
 import App from './App.svelte';
+import { readOpening } from './links/address.ts';
+import LinkProblem from './links/LinkProblem.svelte';
 import './theme.css';
 
-mount(App, { target: document.body });
+// Pasting one self-contained link over another does not load the page again by itself.
+addEventListener('hashchange', () => {
+  if (fragmentIn(location.hash) !== undefined) location.reload();
+});
+
+// The address bar moves between the page and its links, and the icon must not move with it.
+const icon = document.querySelector<HTMLLinkElement>('link[rel=icon]');
+icon?.setAttribute('href', icon.href);
+
+const target = document.body;
+// Not awaited at the top level, where lazy chunks that import this one would wait for it in turn.
+readOpening().then(
+  (opening) => mount(App, { target, props: { opening } }),
+  (cause: unknown) => {
+    const error =
+      cause instanceof LinkError ? cause : new LinkError('unreachable', messageOf(cause));
+    mount(LinkProblem, { target, props: { error } });
+  },
+);

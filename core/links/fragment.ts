@@ -68,8 +68,8 @@ export function decodeFragment(written: string): Playground {
     'This link was changed on its way here. Ask for it again, perhaps as a stored link.',
   );
   const [version = '', length = '', check, rest] = written.split('.');
-  if (!/^\d*$/.test(version + length)) throw damaged;
   if (Number(version) > VERSION) throw newerLink();
+  if (!/^\d*$/.test(version + length)) throw damaged;
   // Whatever follows the stated length is a sentence's punctuation.
   const data = /^[\w-]*/.exec(rest ?? '')![0].slice(0, Number(length));
   if (rest === undefined || data.length < Number(length)) {

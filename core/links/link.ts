@@ -99,6 +99,11 @@ export function idInPath(path: string): string | undefined {
   return /^\/(?:k|embed|api\/links)\/([^/]*)\/?$/.exec(path)?.[1];
 }
 
+/** What follows `#k=` in a self-contained link's address. */
+export function fragmentIn(hash: string): string | undefined {
+  return /^#k(?:=|%3D|$)(.*)/is.exec(hash)?.[1];
+}
+
 /** Throws a `LinkError`. */
 export async function fetchLink(origin: string, written: string): Promise<Link> {
   const address = `${origin}/api/links/${readId(written)}`;

@@ -1,21 +1,25 @@
 import { deviceInfoSchema } from '../device.ts';
 import { diagnosticSchema, outcomeSchema } from '../diagnostics.ts';
 import { measurementSchema, stepTimingSchema } from '../events.ts';
+import { holderOf } from '../launch/display.ts';
 import { expectationReportSchema } from '../launch/expect.ts';
 import { RunRecord, type BufferContents } from '../result.ts';
 import { elementCount, scalarTypeSchema, sizeOf } from '../scalar.ts';
 import { decodeBase64, encodeBase64 } from '../source/decode.ts';
+import { isRecord } from '../validation.ts';
 import { z } from '../zod.ts';
 
 /** A run's result as a link keeps it: all that a bug report needs, and as much of the buffers as fits. */
 
 const BUFFER_BYTES = 4 * 1024 ** 2;
+export const MOST_KEPT_VALUES = BUFFER_BYTES;
 /** Kept of a buffer that is not a picture, or that does not fit. */
 const FIRST_VALUES = 16_384;
 const MOST_OUTPUT = 1024 ** 2;
 export const LARGEST_RESULT = 2 * BUFFER_BYTES + 2 * MOST_OUTPUT;
 
 const ms = z.number().nonnegative();
+const differ = (names: string[]): boolean => new Set(names).size === names.length;
 
 const keptBufferSchema = z
   .object({
@@ -43,14 +47,13 @@ export const keptResultSchema = z.object({
   diagnostics: z.array(diagnosticSchema),
   timings: z.object({ compileMs: ms, uploadMs: ms, kernelMs: ms, downloadMs: ms, totalMs: ms }),
   steps: z.array(stepTimingSchema),
-  expectations: z.array(expectationReportSchema),
+  expectations: z
+    .array(expectationReportSchema)
+    .refine((reports) => differ(reports.map(({ buffer }) => buffer)), 'two are of one buffer'),
   measurement: measurementSchema.optional(),
   buffers: z
     .array(keptBufferSchema)
-    .refine(
-      (buffers) => new Set(buffers.map(({ name }) => name)).size === buffers.length,
-      'two buffers have one name',
-    ),
+    .refine((buffers) => differ(buffers.map(({ name }) => name)), 'two buffers have one name'),
 });
 export type KeptResult = z.infer<typeof keptResultSchema>;
 
@@ -65,7 +68,7 @@ function shareRoom(
   const kept = new Map(buffers.map((buffer) => [buffer, start(buffer)]));
   let room = BUFFER_BYTES - [...kept.values()].reduce((total, bytes) => total + bytes, 0);
   // Outputs usually come last.
-  const wanted = buffers.filter(({ name }) => pictured.includes(name));
+  const wanted = buffers.filter(({ name }) => pictured.includes(holderOf(name)));
   for (const buffer of wanted.length > 0
     ? wanted.toReversed()
     : buffers.filter(({ shape }) => shape.length > 1).toReversed()) {
@@ -75,6 +78,14 @@ function shareRoom(
     kept.set(buffer, buffer.bytes.length);
   }
   return kept;
+}
+
+/** The buffers that a launch gives a view. It need not be valid. */
+export function picturedIn(launch: unknown): string[] {
+  const buffers = isRecord(launch) && isRecord(launch.buffers) ? launch.buffers : {};
+  return Object.entries(buffers).flatMap(([name, spec]) =>
+    isRecord(spec) && spec.view ? name : [],
+  );
 }
 
 export function keepResult(record: RunRecord, pictured: readonly string[]): KeptResult {

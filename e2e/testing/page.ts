@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchBrowser, Workbench } from './browser.ts';
 import { startServer } from './server.ts';
@@ -10,7 +12,13 @@ export function usePages() {
   });
   afterAll(() => Promise.all([browser.close(), server.stop()]));
 
-  return async ({ url = server.url, before = undefined, ...options } = {}) => {
+  return async ({
+    url = server.url,
+    before = undefined,
+    origins = [],
+    mayLog = /^WebSocket/,
+    ...options
+  } = {}) => {
     const context = await browser.newContext({
       viewport: { width: 1400, height: 900 },
       ...options,
@@ -19,11 +27,10 @@ export function usePages() {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.stack));
     page.on('console', (message) => {
-      if (message.type() === 'error' && !message.text().startsWith('WebSocket'))
-        errors.push(message.text());
+      if (message.type() === 'error' && !mayLog.test(message.text())) errors.push(message.text());
     });
     page.on('request', (request) => {
-      if (new URL(request.url()).origin !== new URL(url).origin)
+      if (![new URL(url).origin, ...origins].includes(new URL(request.url()).origin))
         errors.push(`fetched ${request.url()}`);
     });
     onTestFinished(async () => {
@@ -41,4 +48,14 @@ export function textOf(locator) {
 
 export function valueOf(locator) {
   return expect.poll(() => locator.inputValue());
+}
+
+/** The page passes axe, and nothing sticks out sideways. */
+export async function expectAccessible(page) {
+  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'));
+  const { violations } = await page.evaluate('axe.run()');
+  expect(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+  ).toEqual([]);
+  expect(await page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBe(0);
 }

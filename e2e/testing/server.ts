@@ -18,20 +18,26 @@ export interface RunningServer {
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
+interface ServerOptions {
+  env?: NodeJS.ProcessEnv;
+  program?: string;
+  /** A folder that outlives the server. */
+  dataDir?: string;
+  /** A command that runs the server's, such as `prlimit`. */
+  under?: string[];
+}
+
 /** Starts the real `lanewise serve` on a free loopback port. */
 export async function startServer(
   args: string[] = [],
-  { env = {}, program = LANEWISE }: { env?: NodeJS.ProcessEnv; program?: string } = {},
+  { env = {}, program = LANEWISE, dataDir: given, under = [] }: ServerOptions = {},
 ): Promise<RunningServer> {
-  const dataDir = mkdtempSync(join(tmpdir(), 'lanewise-data-'));
-  const child = spawn(
-    process.execPath,
-    [program, 'serve', '--port', '0', '--data-dir', dataDir, ...args],
-    {
-      env: { ...process.env, ...env },
-      stdio: ['ignore', 'pipe', 'inherit'],
-    },
-  );
+  const dataDir = given ?? mkdtempSync(join(tmpdir(), 'lanewise-data-'));
+  const [first = '', ...rest] = [...under, process.execPath, program];
+  const child = spawn(first, [...rest, 'serve', '--port', '0', '--data-dir', dataDir, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const exited = once(child, 'exit');
   const [line] = (await Promise.race([
     once(createInterface({ input: child.stdout }), 'line'),
@@ -49,7 +55,7 @@ export async function startServer(
     async stop(signal) {
       child.kill(signal);
       await exited;
-      rmSync(dataDir, { recursive: true, force: true });
+      if (!given) rmSync(dataDir, { recursive: true, force: true });
     },
   };
 }

@@ -3,20 +3,16 @@ import { dirname, join } from 'node:path';
 import { RunFailure } from '../../core/diagnostics.ts';
 import { failureEvents, type RunEvent } from '../../core/events.ts';
 import { prepareJob, type Job } from '../../core/job.ts';
-import { parseLaunchText } from '../../core/launch/text.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import { RunRecord } from '../../core/result.ts';
 import type { Kernel } from '../../core/signature.ts';
-import type { SourceFile } from '../../core/source/files.ts';
 import { checkTarget, exportProgram, type Export } from '../../core/standalone/export-program.ts';
 import { targetsFor, type Target } from '../../core/standalone/targets.ts';
 import { readWgslKernels } from '../../core/standalone/wgsl-kernels.ts';
 import { messageOf, plural } from '../../core/wording.ts';
-import { withDataFiles } from './gather-data.ts';
-import { findLaunchFile, gatherSources } from './gather.ts';
+import { Input } from './input.ts';
 import { limitsFrom, UsageError } from './options.ts';
-import { printEvent } from './report.ts';
-import { placeInLaunch, runLocally, type RunOptions } from './run.ts';
+import { runLocally, type RunOptions } from './run.ts';
 import { inert } from './terminal.ts';
 
 export interface ExportOptions extends Pick<RunOptions, 'launch' | 'flag' | 'unsafeNoSandbox'> {
@@ -29,33 +25,21 @@ export interface ExportOptions extends Pick<RunOptions, 'launch' | 'flag' | 'uns
 /** Gives the exit status. */
 export async function exportFiles(paths: string[], options: ExportOptions): Promise<number> {
   const limits = limitsFrom(options);
-  let files: SourceFile[] = [];
-  let launchFile: SourceFile | undefined;
+  const input = new Input();
   try {
-    files = gatherSources(paths, limits);
-    launchFile = findLaunchFile(paths[0]!, options.launch, limits);
-    const launch = launchFile && parseLaunchText(launchFile);
-    const playground = withDataFiles(
-      { files, launch },
-      { paths, launchPath: launchFile?.name },
-      limits,
-    );
-    const request = { ...playground, flags: options.flag };
+    const request = await input.read(paths, options, limits);
     const job = prepareJob(request, limits);
     const target = options.to ?? targetsFor(job.language)[0]!;
     checkTarget(job, target);
     const kernels =
       job.language === 'wgsl' ? readWgslKernels(job) : await compile(request, job, options);
-    write(exportProgram(job, kernels, target, options), options);
-    if (!launch)
+    write(exportProgram(job, kernels, target, { title: options.title ?? request.title }), options);
+    if (!job.launch)
       console.error('There is no launch file, so the launch was inferred from the signature.');
     return 0;
   } catch (error) {
     if (!(error instanceof RunFailure)) throw error;
-    for (const event of failureEvents(error, 0)) {
-      if (launchFile) printEvent(placeInLaunch(event, launchFile), [...files, launchFile]);
-      else printEvent(event, files);
-    }
+    for (const event of failureEvents(error, 0)) input.print(event);
     return 1;
   }
 }

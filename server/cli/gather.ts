@@ -21,7 +21,7 @@ export function isInside(path: string, folder: string): boolean {
   return !relative(folder, path).split(sep).includes('..');
 }
 
-function readText(path: string, limits: Limits): string {
+export function readText(path: string, limits: Limits): string {
   if (!existsSync(path)) throw new UsageError(`there is no file ${path}.`);
   const stats = statSync(path);
   if (stats.isDirectory()) throw new UsageError(`${path} is a folder. Name a file in it.`);

@@ -8,6 +8,7 @@ import type { ExportOptions } from './export.ts';
 import { addLimitOptions, parseBytes, repeatable, UsageError, wholeNumber } from './options.ts';
 import type { RunOptions } from './run.ts';
 import type { ServeOptions } from './serve.ts';
+import type { ShareOptions } from './share.ts';
 
 // Each command loads its own code, so that `run` does not wait for a web server's modules.
 
@@ -26,6 +27,16 @@ const program = new Command('lanewise')
   .description('A playground for CUDA, OpenCL and WGSL kernels')
   .version(version)
   .exitOverride();
+
+function playgroundCommand(name: string, description: string): Command {
+  const command = program
+    .command(name)
+    .description(description)
+    .argument('<FILE...>', 'the main source, then any others; or a link')
+    .option('--launch <F>', 'the launch file (default: NAME.launch.json beside the source)')
+    .option('--flag <F>', 'a compiler flag, as in --flag=-DN=4', repeatable);
+  return addLimitOptions(command);
+}
 
 const serve = program
   .command('serve')
@@ -48,15 +59,10 @@ const serve = program
   .action(async (options: ServeOptions) => (await import('./serve.ts')).serve(options, version));
 addLimitOptions(serve);
 
-const run = program
-  .command('run')
-  .description('run a kernel')
-  .argument('<FILE...>', 'the main source, then any others')
-  .option('--launch <F>', 'the launch file (default: NAME.launch.json beside the source)')
+playgroundCommand('run', 'run a kernel')
   .option('--device <DEVICE>', 'opencl, cuda, sim, or an id from `lanewise devices`')
   .option('--check', 'look for races and bad accesses on the simulator')
   .option('--profile', 'count memory traffic and divergence on the simulator')
-  .option('--flag <F>', 'a compiler flag, as in --flag=-DN=4', repeatable)
   .option('--repeat <N>', 'time N more runs after a warm-up', wholeNumber(1, MAX_REPEATS))
   .option('--save <BUFFER=PATH>', 'write a buffer as .npy, .csv or raw bytes', repeatable)
   .option('--server <URL>', 'run on that server')
@@ -66,20 +72,14 @@ const run = program
   .action(async (files: string[], options: RunOptions) => {
     process.exitCode = await (await import('./run.ts')).run(files, programArguments, options);
   });
-addLimitOptions(run);
 
-const exporting = program
-  .command('export')
-  .description('write a kernel and its launch as a program that runs without Lanewise')
-  .argument('<FILE...>', 'the main source, then any others')
+playgroundCommand('export', 'write a kernel and its launch as a program that runs without Lanewise')
   .addOption(
     new Option(
       '--to <TARGET>',
       "what to write (default: the first for the source's language)",
     ).choices(TARGET_NAMES),
   )
-  .option('--launch <F>', 'the launch file (default: NAME.launch.json beside the source)')
-  .option('--flag <F>', 'a compiler flag, as in --flag=-DN=4', repeatable)
   .option('--title <TEXT>', 'the first line of the header')
   .option('-o, --out <FOLDER>', 'where to write; - prints a program that is one file')
   .option('--force', 'replace files that are there')
@@ -87,7 +87,24 @@ const exporting = program
   .action(async (files: string[], options: ExportOptions) => {
     process.exitCode = await (await import('./export.ts')).exportFiles(files, options);
   });
-addLimitOptions(exporting);
+
+playgroundCommand('share', 'make a link to a kernel, and print its address')
+  .option('--title <TEXT>', "the link's title")
+  .option('--notes <F>', 'a Markdown file to show above the code')
+  .option('--result', 'run it on this host first, and include what happened')
+  .option('--device <DEVICE>', 'the device for --result')
+  .option('--self-contained', 'put the playground in the address, and store nothing')
+  .addOption(
+    new Option('--server <URL>', 'the server that the link is on')
+      .env('LANEWISE_SERVER')
+      .default(`http://127.0.0.1:${DEFAULT_PORT}`),
+  )
+  .addOption(token("the server's access token"))
+  .addOption(json())
+  .addOption(noSandbox())
+  .action(async (files: string[], options: ShareOptions) => {
+    process.exitCode = await (await import('./share.ts')).share(files, options);
+  });
 
 program
   .command('backup')

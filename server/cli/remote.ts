@@ -12,13 +12,11 @@ import {
 import { messageOf } from '../../core/wording.ts';
 import { UsageError } from './options.ts';
 
-/** Runs on another server, over the socket that its page uses. `address` may end in `#token=…`. */
-export async function runRemotely(
+/** `address` may end in `#token=…`. */
+export function serverAt(
   address: string,
   givenToken: string | undefined,
-  request: RunRequest,
-  sink: (event: RunEvent) => void,
-): Promise<void> {
+): { base: URL; token: string | undefined } {
   if (!/^(?:http|ws)s?:\/\//.test(address) || !URL.canParse(address)) {
     throw new UsageError(
       `--server takes an address such as http://127.0.0.1:3232, not ${address}.`,
@@ -26,6 +24,17 @@ export async function runRemotely(
   }
   const base = new URL(address);
   const token = givenToken ?? new URLSearchParams(base.hash.slice(1)).get('token') ?? undefined;
+  return { base, token };
+}
+
+/** Runs on another server, over the socket that its page uses. */
+export async function runRemotely(
+  address: string,
+  givenToken: string | undefined,
+  request: RunRequest,
+  sink: (event: RunEvent) => void,
+): Promise<void> {
+  const { base, token } = serverAt(address, givenToken);
   const socket = new WebSocket(new URL('/ws', base), { handshakeTimeout: HEARTBEAT_MS });
   const send = (message: ClientMessage): void => socket.send(JSON.stringify(message));
   const silence = setTimeout(() => socket.terminate(), 3 * HEARTBEAT_MS);

@@ -2,26 +2,21 @@ import { once } from 'node:events';
 import { RunFailure } from '../../core/diagnostics.ts';
 import { failureEvents, type RunEvent } from '../../core/events.ts';
 import { holderOf } from '../../core/launch/display.ts';
-import { locateField, parseLaunchText } from '../../core/launch/text.ts';
 import { LIMIT_SETTINGS, type LimitName, type Limits } from '../../core/limits.ts';
 import type { RunRequest } from '../../core/playground.ts';
 import { MAX_JSON_VALUES, resultAsJson, RunRecord } from '../../core/result.ts';
-import type { SourceFile } from '../../core/source/files.ts';
 import { isRecord } from '../../core/validation.ts';
 import { Host } from '../jobs/host.ts';
 import { defaultDataDir } from '../paths.ts';
-import { withDataFiles } from './gather-data.ts';
-import { findLaunchFile, gatherSources } from './gather.ts';
+import { Input, type InputOptions } from './input.ts';
 import { givenLimits, limitsFrom, UsageError } from './options.ts';
-import { printEvent, printSummary, VALUES_SHOWN } from './report.ts';
+import { printSummary, VALUES_SHOWN } from './report.ts';
 import { checkBufferNames, parseSave, saveAll } from './save.ts';
 
-export interface RunOptions {
-  launch?: string;
+export interface RunOptions extends InputOptions {
   device?: string;
   check?: boolean;
   profile?: boolean;
-  flag?: string[];
   repeat?: number;
   timeout?: number;
   save?: string[];
@@ -34,22 +29,19 @@ export interface RunOptions {
 /** Gives the exit status. */
 export async function run(paths: string[], argv: string[], options: RunOptions): Promise<number> {
   checkOptions(options);
-  const { device, check, profile, flag: flags, repeat, timeout, json, server } = options;
+  const { device, check, profile, repeat, timeout, json, server } = options;
   const limits = limitsFrom(options);
   const saves = (options.save ?? []).map(parseSave);
   const record = new RunRecord();
-  let files: SourceFile[] = [];
-  let launchFile: SourceFile | undefined;
-  const sink = (received: RunEvent): void => {
-    const event = launchFile ? placeInLaunch(received, launchFile) : received;
-    record.add(event);
-    if (!json) printEvent(event, launchFile ? [...files, launchFile] : files);
+  const input = new Input();
+  const sink = (event: RunEvent): void => {
+    record.add(input.place(event));
+    if (!json) input.print(event);
   };
 
   try {
-    files = gatherSources(paths, limits);
-    launchFile = findLaunchFile(paths[0]!, options.launch, limits);
-    const launch = launchFile && parseLaunchText(launchFile);
+    const playground = await input.read(paths, options, limits);
+    const { launch } = playground;
     if (isRecord(launch) && isRecord(launch.buffers)) {
       // A struct's fields are known only after compiling.
       const wholes = saves.map((save) => ({ ...save, buffer: holderOf(save.buffer) }));
@@ -57,9 +49,8 @@ export async function run(paths: string[], argv: string[], options: RunOptions):
     }
     const maxValues = saves.length > 0 ? undefined : json ? MAX_JSON_VALUES : VALUES_SHOWN;
     const request = {
-      ...withDataFiles({ files, launch }, { paths, launchPath: launchFile?.name }, limits),
-      flags,
-      argv,
+      ...playground,
+      argv: argv.length > 0 ? argv : playground.argv,
       device,
       check,
       profile,
@@ -106,7 +97,7 @@ function checkOptions(options: RunOptions): void {
 export async function runLocally(
   request: RunRequest,
   limits: Limits,
-  { unsafeNoSandbox }: RunOptions,
+  { unsafeNoSandbox }: Pick<RunOptions, 'unsafeNoSandbox'>,
   sink: (event: RunEvent) => void,
 ): Promise<void> {
   const host = await Host.open({ limits, unsafeNoSandbox, privateFolders: [defaultDataDir()] });
@@ -115,12 +106,4 @@ export async function runLocally(
   const requester = { address: 'local', session: 'cli' };
   await host.run(request, { requester, sink, signal: interrupt.signal });
   await host.close();
-}
-
-/** Gives a complaint about the launch its line in the launch file. */
-export function placeInLaunch(event: RunEvent, { name, text }: SourceFile): RunEvent {
-  if (event.type !== 'diagnostic') return event;
-  const { diagnostic } = event;
-  const place = diagnostic.field && diagnostic.file === null && locateField(text, diagnostic.field);
-  return place ? { ...event, diagnostic: { ...diagnostic, file: name, ...place } } : event;
 }

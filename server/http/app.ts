@@ -27,15 +27,14 @@ import { checkMessageSize, tooLarge } from './message-size.ts';
 import { EMBED_HEADERS, SECURITY_HEADERS } from './security.ts';
 import { logged, type Service } from './service.ts';
 
+const LINK_PAGE = /^\/k\/[^/]*\/?$/;
+const EMBED_PAGE = /^\/embed\/[^/]*\/?$/;
+
 export function createApp(service: Service): Express {
   const { host, access } = service;
   const app = express();
   app.use((request, response, next) => {
-    (request.path.startsWith('/embed/') ? EMBED_HEADERS : SECURITY_HEADERS)(
-      request,
-      response,
-      next,
-    );
+    (EMBED_PAGE.test(request.path) ? EMBED_HEADERS : SECURITY_HEADERS)(request, response, next);
   });
   app.use((request, _response, next) => {
     checkAddressing(request, access);
@@ -72,7 +71,7 @@ export function createApp(service: Service): Express {
   app.post('/api/links', (request, response) => links.create(request, response));
   app.get('/api/links/:id', ({ params }, response) => links.read(params.id, response));
   app.get('/api/links/:id/code', ({ params }, response) => links.readCode(params.id, response));
-  app.get(/^\/(?:k|embed)\/[^/]*\/?$/, (request, response) =>
+  app.get([LINK_PAGE, EMBED_PAGE], (request, response) =>
     answerLinkPage(request, response, service),
   );
   // Vite puts a hash of the content in these names.

@@ -3,6 +3,7 @@
   import { MediaQuery } from 'svelte/reactivity';
   import type { Diagnostic } from '../../core/diagnostics.ts';
   import type { SourceFile } from '../../core/source/files.ts';
+  import { IS_EMBED } from '../links/address.ts';
   import { getApp } from '../state/app.svelte.ts';
   import type { Editor, OnEdit } from './editor.ts';
 
@@ -38,7 +39,7 @@
     };
   });
 
-  $effect(() => editor?.setLook({ dark: app.theme.dark, wrap: narrow.current }));
+  $effect(() => editor?.setLook({ dark: app.theme.dark, wrap: narrow.current || IS_EMBED }));
   $effect(() => editor?.sync(files, active.name, language));
   $effect(() => editor?.mark('reported', reported));
   $effect(() => editor?.mark('live', live));

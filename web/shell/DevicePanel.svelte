@@ -1,12 +1,16 @@
 <script lang="ts">
   import { deviceFacts } from '../../core/device-facts.ts';
+  import { IS_STATIC } from '../links/address.ts';
   import { getApp } from '../state/app.svelte.ts';
+  import Facts from './Facts.svelte';
 
   const { devices, server, workspace } = getApp();
   devices.lookForLocal();
   const selected = $derived(devices.selected(workspace.language));
   const gaps = $derived([
-    ...(server.host?.gaps.map(({ message }) => message) ?? ['The server has not answered.']),
+    ...(server.host?.gaps.map(({ message }) => message) ?? [
+      IS_STATIC ? 'This site has no server.' : 'The server has not answered.',
+    ]),
     ...(typeof devices.local === 'string' ? [devices.local] : []),
   ]);
 </script>
@@ -15,12 +19,7 @@
   {#each devices.all as device (device.id)}
     <details open={device === selected}>
       <summary><code>{device.id}</code> {device.name}</summary>
-      <dl>
-        {#each deviceFacts(device) as [label, text] (label)}
-          <dt>{label}</dt>
-          <dd>{text}</dd>
-        {/each}
-      </dl>
+      <Facts facts={deviceFacts(device)} />
     </details>
   {/each}
   {#each gaps as gap (gap)}
@@ -47,21 +46,5 @@
   code {
     margin-right: 0.4rem;
     color: var(--accent);
-  }
-
-  dl {
-    display: grid;
-    grid-template-columns: minmax(7rem, max-content) minmax(50%, 1fr);
-    gap: 0.2rem 1.25rem;
-    margin: 0.6rem 0 0 1rem;
-  }
-
-  dt {
-    color: var(--muted);
-  }
-
-  dd {
-    margin: 0;
-    overflow-wrap: anywhere;
   }
 </style>

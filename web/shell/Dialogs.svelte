@@ -9,6 +9,7 @@
   import { allCommands } from './commands.ts';
   import DevicePanel from './DevicePanel.svelte';
   import FileNameForm from './FileNameForm.svelte';
+  import Lazy from './Lazy.svelte';
   import OpenList from './OpenList.svelte';
 
   const TITLES = {
@@ -18,6 +19,14 @@
     devices: 'Devices',
     export: 'Export',
     file: 'Name the file',
+    share: 'Share',
+    changes: 'Changes from the parent',
+    environment: "Where the author's result came from",
+  };
+  const LAZY = {
+    share: () => import('../links/ShareDialog.svelte'),
+    changes: () => import('../links/Changes.svelte'),
+    environment: () => import('../links/Environment.svelte'),
   };
 
   const app = getApp();
@@ -42,8 +51,10 @@
             <LazyGallery {close} />
           {:else if dialog.kind === 'open'}
             <OpenList {close} />
-          {:else}
+          {:else if dialog.kind === 'commands'}
             <CommandList groups={untrack(() => allCommands(app))} {close} />
+          {:else}
+            <Lazy load={LAZY[dialog.kind]} />
           {/if}
           <Dialog.Close class="button small" aria-label="Close"><X size={16} /></Dialog.Close>
         </Dialog.Content>

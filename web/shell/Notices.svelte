@@ -2,7 +2,8 @@
   import { getApp } from '../state/app.svelte.ts';
 
   const app = getApp();
-  const { server, workspace } = app;
+  const { server, workspace, devices, links } = app;
+  const needsServer = $derived(devices.needsServer(workspace.language));
   let token = $state('');
 
   function submit(event: SubmitEvent): void {
@@ -17,7 +18,7 @@
       This page and the server are different versions.
       <button class="button outlined" onclick={() => location.reload()}>Reload</button>
     </p>
-  {:else if server.refusal}
+  {:else if server.refusal && (needsServer || !links.isUntouched)}
     <form class="banner" onsubmit={submit}>
       <span>{server.refusal.message} It is in the address that the server printed.</span>
       <input
@@ -29,7 +30,7 @@
       />
       <button class="button outlined">Connect</button>
     </form>
-  {:else if server.status === 'lost' && workspace.language !== 'wgsl'}
+  {:else if server.status === 'lost' && needsServer}
     <p class="banner">
       The server cannot be reached. Reconnecting… Your work is kept in this browser.
     </p>

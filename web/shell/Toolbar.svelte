@@ -4,19 +4,20 @@
   import Info from '@lucide/svelte/icons/info';
   import LayoutGrid from '@lucide/svelte/icons/layout-grid';
   import Moon from '@lucide/svelte/icons/moon';
-  import Play from '@lucide/svelte/icons/play';
-  import Square from '@lucide/svelte/icons/square';
+  import Share from '@lucide/svelte/icons/share-2';
   import Sun from '@lucide/svelte/icons/sun';
+  import icon from '../icon.svg';
   import { getApp } from '../state/app.svelte.ts';
   import { shortcut } from './commands.ts';
+  import RunButtons from './RunButtons.svelte';
 
   const app = getApp();
-  const { workspace, devices, runs, theme } = app;
+  const { workspace, devices, theme } = app;
   const choices = $derived(devices.for(workspace.language));
 </script>
 
 <header>
-  <h1><img src="/icon.svg" alt="" width="24" height="24" /><span>Lanewise</span></h1>
+  <h1><img src={icon} alt="" width="24" height="24" /><span>Lanewise</span></h1>
   <button
     class="button"
     title="Examples and drafts ({shortcut('O')})"
@@ -57,20 +58,17 @@
   >
     <Info size={16} />
   </button>
-  <button class="button primary" title={shortcut('Enter')} onclick={() => app.run()}>
-    <Play size={14} fill="currentColor" />Run
-  </button>
-  <button
-    class="button outlined"
-    aria-label="Stop"
-    title={shortcut('Shift+X')}
-    disabled={!runs.running}
-    onclick={() => runs.stop()}
-  >
-    <Square size={12} fill="currentColor" /><span class="wide">Stop</span>
-  </button>
+  <RunButtons />
 
   <span class="spacer wide"></span>
+  <button
+    class="button"
+    aria-label="Share"
+    title="Make a link ({shortcut('Shift+L')})"
+    onclick={() => (app.dialog = { kind: 'share' })}
+  >
+    <Share size={16} /><span class="wide">Share</span>
+  </button>
   <button
     class="button"
     aria-label="Commands"

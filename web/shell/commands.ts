@@ -31,7 +31,7 @@ export function commandForKey(app: AppState, event: KeyboardEvent): Command | un
 
 /** Everything that the page can do. */
 export function allCommands(app: AppState): CommandGroups {
-  const { workspace, devices, runs, theme } = app;
+  const { workspace, devices, runs, links, theme } = app;
   const { activeFile, files, language } = workspace;
   const open = (dialog: Dialog) => (): void => void (app.dialog = dialog);
   const run: Command[] = [
@@ -51,6 +51,18 @@ export function allCommands(app: AppState): CommandGroups {
   const file: Command[] = [
     { label: 'Open an example or a draft', key: 'O', perform: open({ kind: 'open' }) },
     { label: 'Browse the gallery', key: 'E', perform: open({ kind: 'gallery' }) },
+    {
+      label: 'Share',
+      detail: 'a link, a QR code or an embed',
+      key: 'Shift+L',
+      perform: open({ kind: 'share' }),
+    },
+    ...(links.parent
+      ? [{ label: 'Show the changes from the parent', perform: open({ kind: 'changes' }) }]
+      : []),
+    ...(links.shown?.result
+      ? [{ label: "Show the author's environment", perform: open({ kind: 'environment' }) }]
+      : []),
     { label: 'Add a file', perform: open({ kind: 'file' }) },
     { label: 'Add a data file', detail: 'CSV, .npy, JSON, image', perform: () => chooseFiles(app) },
     ...bufferNames(app).map((buffer) => ({

@@ -2,6 +2,7 @@ import { createContext } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostics.ts';
 import { compilesToPtx } from '../../core/source/language.ts';
 import type { Target } from '../../core/standalone/targets.ts';
+import { Links } from '../links/links.svelte.ts';
 import { Pictures } from '../pictures/pictures.svelte.ts';
 import { Typing } from '../pictures/typing.svelte.ts';
 import { Devices } from './devices.svelte.ts';
@@ -13,7 +14,7 @@ import { Theme } from './theme.svelte.ts';
 import { LAUNCH_FILE, Workspace } from './workspace.svelte.ts';
 
 export type Dialog =
-  | { kind: 'commands' | 'open' | 'gallery' | 'devices' }
+  | { kind: 'commands' | 'open' | 'gallery' | 'devices' | 'share' | 'changes' | 'environment' }
   | { kind: 'export'; target: Target }
   /** Names a new file, or renames one. */
   | { kind: 'file'; renaming?: string };
@@ -31,7 +32,8 @@ export class AppState {
   readonly theme = new Theme();
   readonly server = new Server();
   readonly workspace = new Workspace();
-  readonly devices = new Devices(this.server);
+  readonly links = new Links(this.workspace, this.server);
+  readonly devices = new Devices(this.server, this.links);
   readonly runs = new Runs(this.workspace, this.devices);
   readonly previews = new Previews(this.workspace);
   readonly listings = new Listings(this.workspace, this.server, this.previews);

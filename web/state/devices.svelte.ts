@@ -4,6 +4,8 @@ import type { Language } from '../../core/source/language.ts';
 import { messageOf } from '../../core/wording.ts';
 import { SIMULATOR } from '../../ptx/machine/card.ts';
 import type { Executor } from '../executor.ts';
+import { IS_EMBED } from '../links/address.ts';
+import type { Links } from '../links/links.svelte.ts';
 import { describeAdapter, requestAdapter } from '../webgpu/adapter.ts';
 import { WorkerExecutor } from '../worker-executor.ts';
 import type { Server } from './server.svelte.ts';
@@ -18,20 +20,25 @@ export class Devices {
   private readonly inBrowser: Partial<Record<DeviceKind, Executor>>;
   private hasLooked = false;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly links: Links,
+  ) {
     const webgpu = (): Worker =>
       new Worker(new URL('../webgpu/worker.ts', import.meta.url), { type: 'module' });
     const sim = (): Worker =>
       new Worker(new URL('../simulator/simulator-worker.ts', import.meta.url), { type: 'module' });
     this.inBrowser = {
       webgpu: new WorkerExecutor(webgpu, server),
-      sim: new WorkerExecutor(sim, server),
+      sim: new WorkerExecutor(sim, links.compiler),
     };
   }
 
   get all(): DeviceInfo[] {
+    // Any page can frame an embed and trick a click, so it never runs on the server.
+    const onServer = IS_EMBED ? [] : (this.server.host?.devices ?? []);
     return [
-      ...(this.server.host?.devices ?? []).filter(({ kind }) => kind !== 'sim'),
+      ...onServer.filter(({ kind }) => kind !== 'sim'),
       { ...SIMULATOR, name: 'Simulator in this browser' },
       ...(typeof this.local === 'object' ? [this.local] : []),
     ];
@@ -65,9 +72,14 @@ export class Devices {
     remember(`device.${language}`, id);
   }
 
+  needsServer(language: Language): boolean {
+    return language !== 'wgsl' && !(this.selected(language)?.kind === 'sim' && this.links.hasCode);
+  }
+
   /** What keeps this language from running, if anything is known to. */
   gap(language: Language): string | undefined {
     if (language === 'wgsl') return typeof this.local === 'string' ? this.local : undefined;
+    if (!this.needsServer(language)) return undefined;
     const onDriver = language === 'opencl' && this.selected(language)?.kind !== 'sim';
     const needs: Gap['feature'][] = [
       'sandbox',

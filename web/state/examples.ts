@@ -1,6 +1,7 @@
 import type { Example } from '../../core/gallery.ts';
 import { LANGUAGES, type Language } from '../../core/source/language.ts';
 import { didYouMean } from '../../core/wording.ts';
+import { HOME } from '../links/address.ts';
 import type { AppState } from './app.svelte.ts';
 import { newDraft, openInTab, type SavedDraft } from './drafts.ts';
 
@@ -45,7 +46,7 @@ export function isOpen({ workspace }: AppState, { file }: Example): boolean {
 }
 
 export function addressOf({ file }: Example): string {
-  return `${import.meta.env.BASE_URL}?${PARAMETER}=${file}`;
+  return `${HOME}?${PARAMETER}=${file}`;
 }
 
 /** Opens the example that the address names, or else the one that this tab had before a reload. */

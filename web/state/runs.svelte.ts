@@ -31,7 +31,8 @@ export class Runs {
   /** From the latest compile, whether or not it was part of a run. */
   markers: Diagnostic[] = $state.raw([]);
   /** What the latest result was made from. */
-  private source: { files: unknown; data: unknown; launch: string } | undefined = $state.raw();
+  private source: { files: unknown; data: unknown; flags: string; launch: string } | undefined =
+    $state.raw();
   private picturedRecord: RunRecord | undefined;
   private latestInputs: unknown[] = [];
   private wantsRerun = false;
@@ -49,8 +50,10 @@ export class Runs {
   get isOutdated(): boolean {
     const { source, workspace } = this;
     if (!source) return false;
-    const { files, data, launchText } = workspace;
-    return source.files !== files || source.data !== data || source.launch !== launchText;
+    const isSame = (['files', 'data', 'flags'] as const).every(
+      (part) => source[part] === workspace[part],
+    );
+    return !isSame || source.launch !== workspace.launchText;
   }
 
   /** A run of just what the workspace holds has been started. */
@@ -86,12 +89,12 @@ export class Runs {
 
   /** Shows a finished result of the open playground that was run elsewhere. Its buffers may be cut short. */
   show(record: RunRecord, label: string): void {
-    const { files, data, launchText, generation } = this.workspace;
+    const { files, data, flags, launchText, generation } = this.workspace;
     this.clear();
     this.shownFor = generation;
     this.publish(record, false);
     this.label = label;
-    this.source = { files, data, launch: launchText };
+    this.source = { files, data, flags, launch: launchText };
   }
 
   stop(): void {
@@ -169,7 +172,12 @@ export class Runs {
       files = workspace.files;
       const compileMs = workspace.needsFollowing ? await this.prepare(sink, signal) : 0;
       if (compileMs !== undefined) files = workspace.files;
-      source = { files, data: workspace.data, launch: workspace.launchText };
+      source = {
+        files,
+        data: workspace.data,
+        flags: workspace.flags,
+        launch: workspace.launchText,
+      };
       if (compileMs !== undefined && this.current === stop) this.latestInputs = this.inputs();
       if (compileMs !== undefined) {
         const withCompile = (event: RunEvent): RunEvent =>

@@ -10,12 +10,15 @@ import {
   type ServerMessage,
 } from '../../core/protocol.ts';
 import type { Execution, Executor } from '../executor.ts';
+import { IS_EMBED, IS_STATIC } from '../links/address.ts';
 import { recall, remember } from './storage.ts';
 
 const RETRY_MS = { first: 250, longest: 4000 };
 /** How long a run waits for a connection that is down. */
 const PATIENCE_MS = 5000;
 const MESSAGE_TOO_BIG = 1009;
+const NO_SERVER =
+  'This site has no server, so it cannot compile CUDA or OpenCL. Its examples run as they are, with any launch, and WGSL runs as you edit it.';
 
 interface Pending {
   message: Extract<ClientMessage, { type: 'run' }>;
@@ -37,13 +40,15 @@ export class Server implements Executor {
   refusal: { code: string; message: string } | undefined = $state.raw();
   host: HostDescription | undefined = $state.raw();
   private socket: WebSocket | undefined;
-  private token = takeToken();
+  token = takeToken();
   private readonly pending = new Map<number, Pending>();
   private nextId = 1;
   private retryMs = RETRY_MS.first;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor() {
+    // A page of embeds costs the server no sockets until someone edits one and runs it.
+    if (IS_STATIC || IS_EMBED) return;
     this.connect();
     addEventListener('online', () => this.connect());
   }
@@ -89,6 +94,7 @@ export class Server implements Executor {
       this.pending.set(id, entry);
       signal.addEventListener('abort', stop);
       if (signal.aborted) stop();
+      else if (IS_STATIC) this.fail(id, failure('unsupported', 'static-site', NO_SERVER));
       else if (this.status === 'open') this.sendPending();
       else this.connect();
     });

@@ -1,0 +1,214 @@
+<script lang="ts">
+  import { onMount, untrack } from 'svelte';
+  import { LONGEST_NOTES, LONGEST_TITLE, type Link } from '../../core/links/link.ts';
+  import { formatCount, messageOf } from '../../core/wording.ts';
+  import { getApp } from '../state/app.svelte.ts';
+  import { IS_STATIC, selfContainedAddress, storedAddress } from './address.ts';
+  import CopyField from './CopyField.svelte';
+  import QrCode from './QrCode.svelte';
+  import { resultToShare, storeLink } from './share.ts';
+
+  const FORMS = { link: 'Link', qr: 'QR code', embed: 'Embed', fragment: 'Self-contained' };
+  /** Past this, some chat programs and mail readers cut an address. */
+  const SAFE_LENGTH = 2000;
+
+  const app = getApp();
+  const { workspace, links } = app;
+  const result = untrack(() => resultToShare(app));
+  // Fixed here, so that a link made again with a title is not a fork of the one without.
+  const parent = untrack(() => links.parent);
+
+  let form: keyof typeof FORMS = $state(IS_STATIC ? 'fragment' : 'link');
+  let withResult = $state(result !== undefined);
+  let link: Link | undefined = $state.raw();
+  let isStoring = $state(false);
+  let problem = $state('');
+  let storedAs = $state('');
+
+  const details = $derived(JSON.stringify([workspace.title, workspace.notes, withResult]));
+  const isCurrent = $derived(link !== undefined && storedAs === details);
+  const address = $derived(link && isCurrent ? storedAddress(link.id) : '');
+  const frame = $derived(
+    link && isCurrent
+      ? `<iframe src="${storedAddress(link.id, 'embed')}" title="Lanewise" width="100%" height="480" style="border: 0"></iframe>`
+      : '',
+  );
+  const selfContained = $derived.by(async () => {
+    void [workspace.title, workspace.notes];
+    if (form !== 'fragment') return '';
+    await workspace.dataLoaded();
+    return selfContainedAddress(workspace.playground());
+  });
+
+  async function store(event?: SubmitEvent): Promise<void> {
+    event?.preventDefault();
+    if (IS_STATIC || isStoring) return;
+    const sent = details;
+    [isStoring, problem] = [true, ''];
+    try {
+      link = await storeLink(app, parent, withResult ? result : undefined);
+      storedAs = sent;
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    isStoring = false;
+  }
+
+  onMount(() => void store());
+</script>
+
+<div class="share">
+  {#if !IS_STATIC}
+    <div class="forms" role="group" aria-label="Kind of link">
+      {#each Object.keys(FORMS) as (keyof typeof FORMS)[] as each (each)}
+        <button class="button small" aria-pressed={form === each} onclick={() => (form = each)}>
+          {FORMS[each]}
+        </button>
+      {/each}
+    </div>
+  {/if}
+
+  <div class="made" aria-live="polite">
+    {#if form === 'fragment'}
+      {#await selfContained}
+        <CopyField label="Self-contained link" value="" isMain />
+      {:then value}
+        <CopyField label="Self-contained link" {value} isMain />
+        <p class="muted">
+          The address holds the whole playground, so nothing is stored. It has no result and no
+          compiled code.
+          {#if value.length > SAFE_LENGTH}At {formatCount(value.length)} characters, some chat programs
+            will cut it.{/if}
+        </p>
+      {:catch error}
+        <p class="problem" role="alert">{messageOf(error)}</p>
+      {/await}
+    {:else if problem}
+      <p class="problem" role="alert">{problem}</p>
+      <p>
+        <button class="link" onclick={() => store()}>Try again</button>, or
+        <button class="link" onclick={() => (form = 'fragment')}>
+          make a self-contained link
+        </button>, which needs no storage.
+      </p>
+    {:else if !isCurrent && !isStoring && link}
+      <p class="muted">A link never changes, so these details need a new one.</p>
+    {:else if form === 'embed'}
+      <CopyField label="HTML to embed" value={frame} isMain />
+      <p class="muted">
+        A compact frame for a blog or a course page. It runs in the reader's browser.
+      </p>
+    {:else}
+      <CopyField label="Link" value={address} isMain />
+      {#if form === 'qr' && address}
+        <div class="qr"><QrCode text={address} /></div>
+      {:else if link && address}
+        <p class="muted">
+          Anyone with the address can open it, and it never changes.
+          {#if link.hasCode}It runs on the simulator in their browser.{/if}
+          {#if /^(?:localhost|127\.|\[::1\])/.test(location.hostname)}This server answers only on
+            your own computer.{/if}
+        </p>
+      {/if}
+    {/if}
+  </div>
+
+  <form onsubmit={store}>
+    <label>
+      Title
+      <input
+        class="input"
+        maxlength={LONGEST_TITLE}
+        placeholder={workspace.files[0]!.name}
+        value={workspace.title}
+        oninput={(event) => workspace.setTitle(event.currentTarget.value)}
+      />
+    </label>
+    <label>
+      Notes
+      <textarea
+        class="input"
+        rows="4"
+        maxlength={LONGEST_NOTES}
+        placeholder="What should the reader look at? Markdown works."
+        value={workspace.notes}
+        oninput={(event) => workspace.setNotes(event.currentTarget.value)}></textarea>
+    </label>
+    {#if form !== 'fragment'}
+      <div class="last">
+        <label class={{ muted: !result }}>
+          <input type="checkbox" disabled={!result} bind:checked={withResult} />
+          {result
+            ? 'Include the result, with its device and compiler'
+            : 'Run it first to include a result'}
+        </label>
+        <button
+          class={['button', isCurrent || isStoring ? 'outlined' : 'primary']}
+          disabled={isCurrent || isStoring}
+        >
+          Update the link
+        </button>
+      </div>
+    {/if}
+  </form>
+</div>
+
+<style>
+  .share,
+  form,
+  .made {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.6rem;
+  }
+
+  .share {
+    padding: 0 1rem 1rem;
+    overflow: auto;
+  }
+
+  .forms {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.25rem;
+  }
+
+  .made {
+    align-content: start;
+    min-height: 5.5rem;
+  }
+
+  .qr {
+    display: grid;
+    gap: 0.4rem;
+    justify-items: center;
+  }
+
+  form {
+    padding-top: 0.75rem;
+    border-top: 1px solid var(--line);
+  }
+
+  textarea {
+    display: block;
+    height: auto;
+    padding: 0.35rem 0.45rem;
+    resize: vertical;
+  }
+
+  .last {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.5rem;
+    align-items: center;
+    justify-content: space-between;
+  }
+
+  [type='checkbox'] {
+    accent-color: var(--accent);
+  }
+
+  .problem {
+    color: var(--error);
+  }
+</style>
