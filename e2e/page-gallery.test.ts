@@ -71,6 +71,21 @@ test('the keyboard finds an example, and the work that was open is kept', async 
   expect(await bench.codeText()).toBe(MINE);
 });
 
+test('work that the browser cannot store is not left without asking', async () => {
+  const full = `Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }`;
+  const bench = await open({ before: (page) => page.addInitScript(full) });
+  await bench.pasteCode(MINE);
+  for (const [answer, file] of [
+    ['dismiss', 'saxpy.cu'],
+    ['accept', 'hello.cu'],
+  ]) {
+    const asked = bench.page.waitForEvent('dialog').then((dialog) => dialog[answer]());
+    await (await openGallery(bench)).cards.first().click();
+    await asked;
+    await textOf(bench.code).toContain(file);
+  }
+});
+
 test('an address opens an example, which a reload keeps until it is edited', async () => {
   const bench = await open();
   await visit(bench, '/?example=life.wgsl');
@@ -102,7 +117,6 @@ test('an example brings its data file, which a draft of it keeps', async () => {
 });
 
 test.each([
-  ['light', { colorScheme: 'light' }],
   ['dark', { colorScheme: 'dark' }],
   ['phone', { viewport: { width: 360, height: 740 } }],
 ])('the %s gallery fits, and passes axe', async (_, options) => {

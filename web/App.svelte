@@ -37,7 +37,8 @@
     if (workspace.language === 'wgsl') devices.lookForLocal();
   });
 
-  $effect(() => {
+  // Before anything is drawn, so that the old result is never shown with the new launch.
+  $effect.pre(() => {
     if (workspace.generation > 0) untrack(() => runs.clear());
   });
 

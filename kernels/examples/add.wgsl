@@ -8,6 +8,7 @@
 fn add(@builtin(global_invocation_id) id: vec3u) {
   let i = id.x;
 
-  // Workgroups come whole: 1,000 elements get 4 of 256 invocations, which is 24 too many.
+  // Workgroups come whole: 1,000 elements get 4 of 256 invocations, which is 24
+  // too many.
   if i < arrayLength(&c) { c[i] = a[i] + b[i]; }
 }

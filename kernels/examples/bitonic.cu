@@ -1,10 +1,12 @@
 // Bitonic sort: a fixed pattern of swaps that sorts any data.
-// Runs of 2, then 4, then 8... are sorted up and down by turns. A rising run and a falling one
-// merge by comparing across a gap that halves with each launch. n must be a power of two.
+// Runs of 2, then 4, then 8... are sorted up and down by turns. A rising run
+// and a falling one merge by comparing across a gap that halves with each
+// launch. n must be a power of two.
 __global__ void compare(int *keys, int run, int gap, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int partner = i ^ gap;
-  if (i >= n || partner < i) return;  // One thread looks after each pair, so there is no race.
+  // One thread looks after each pair, so there is no race.
+  if (i >= n || partner < i) return;
 
   int low = min(keys[i], keys[partner]), high = max(keys[i], keys[partner]);
   bool rising = (i & run) == 0;

@@ -1,6 +1,7 @@
 // Bitonic sort: a fixed pattern of swaps that sorts any data.
-// Runs of 2, then 4, then 8... are sorted up and down by turns. A rising run and a falling one
-// merge by comparing across a gap that halves with each launch. n must be a power of two.
+// Runs of 2, then 4, then 8... are sorted up and down by turns. A rising run
+// and a falling one merge by comparing across a gap that halves with each
+// launch. n must be a power of two.
 @group(0) @binding(0) var<storage, read_write> keys: array<i32>;
 @group(0) @binding(1) var<uniform> run: u32;
 @group(0) @binding(2) var<uniform> gap: u32;

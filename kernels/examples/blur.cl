@@ -1,7 +1,8 @@
 // Blur: each pixel becomes the average of the square around it.
-// The result needs its own buffer. In place, a work-item would read pixels that others had changed.
-kernel void blur(global const float *sharp, global float *blurred,
-                 int width, int height, int radius) {
+// The result needs its own buffer. In place, a work-item would read pixels that
+// others had changed.
+kernel void blur(global const float *sharp, global float *blurred, int width,
+                 int height, int radius) {
   int x = get_global_id(0), y = get_global_id(1);
   if (x >= width || y >= height) return;
 

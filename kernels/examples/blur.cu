@@ -1,6 +1,8 @@
 // Blur: each pixel becomes the average of the square around it.
-// The result needs its own buffer. In place, a thread would read pixels that others had changed.
-__global__ void blur(const float *sharp, float *blurred, int width, int height, int radius) {
+// The result needs its own buffer. In place, a thread would read pixels that
+// others had changed.
+__global__ void blur(const float *sharp, float *blurred, int width, int height,
+                     int radius) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;

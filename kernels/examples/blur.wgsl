@@ -1,5 +1,6 @@
 // Blur: each pixel becomes the average of the square around it.
-// The result needs its own buffer. In place, some would read pixels that others had changed.
+// The result needs its own buffer. In place, some would read pixels that others
+// had changed.
 struct Params { width: i32, height: i32, radius: i32 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -1,6 +1,7 @@
-// Bouncing balls: a buffer of structs, which the launch fills and checks field by field.
-// A float2 starts on a multiple of 8 bytes, so a Ball takes 24 and not 20. Structs are handy,
-// but where threads read only one field, an array for each field is quicker.
+// Bouncing balls: a buffer of structs, filled and checked field by field.
+// A float2 starts on a multiple of 8 bytes, so a Ball takes 24 and not 20.
+// Structs are handy, but where threads read only one field, an array for each
+// field is quicker.
 struct Ball {
   float2 at, speed;
   float radius;
@@ -29,7 +30,8 @@ __global__ void draw(const Ball *balls, float *glow, int n, int side) {
 
   float sum = 0;
   for (int k = 0; k < n; k++) {
-    float gap = hypotf(balls[k].at.x - (float)x / side, balls[k].at.y - (float)y / side);
+    float gap = hypotf(balls[k].at.x - (float)x / side,
+                       balls[k].at.y - (float)y / side);
     sum += fmaxf(0, 1 - gap / balls[k].radius);
   }
   glow[y * side + x] = sum;

@@ -1,6 +1,7 @@
-// Bouncing balls: a buffer of structs, which the launch fills and checks field by field.
-// A vec2f starts on a multiple of 8 bytes, so a Ball takes 24 and not 20. Structs are handy,
-// but where invocations read only one field, an array for each field is quicker.
+// Bouncing balls: a buffer of structs, filled and checked field by field.
+// A vec2f starts on a multiple of 8 bytes, so a Ball takes 24 and not 20.
+// Structs are handy, but where invocations read only one field, an array for
+// each field is quicker.
 struct Ball { at: vec2f, speed: vec2f, radius: f32 }
 
 @group(0) @binding(0) var<storage, read_write> balls: array<Ball>;
@@ -14,7 +15,8 @@ fn roll(@builtin(global_invocation_id) id: vec3u) {
   // The walls are at 0 and 1. Whatever went through one is mirrored back.
   let ball = balls[id.x];
   let at = ball.at + ball.speed;
-  balls[id.x].speed = select(ball.speed, -ball.speed, (at < vec2f(0)) | (at > vec2f(1)));
+  let isOutside = (at < vec2f(0)) | (at > vec2f(1));
+  balls[id.x].speed = select(ball.speed, -ball.speed, isOutside);
   balls[id.x].at = 1 - abs(1 - abs(at));
 }
 

@@ -1,7 +1,9 @@
-// Dot product: two kernels reduce floats with no atomics, so every run rounds the same way.
-// The vectors are sine waves. Shift one by a quarter turn and the product falls to zero.
+// Dot product: two kernels and no atomics, so every run rounds the same way.
+// The vectors are sine waves. Shift one by a quarter turn and the product falls
+// to zero.
 
-// Every work-item of the group must call this. Only a kernel may declare local memory.
+// Every work-item of the group must call this. Only a kernel may declare local
+// memory.
 float group_sum(float mine, local float *sums) {
   int t = get_local_id(0);
   sums[t] = mine;
@@ -14,16 +16,20 @@ float group_sum(float mine, local float *sums) {
 }
 
 // First, each work-group leaves the sum of its share.
-kernel void multiply(global const float *a, global const float *b, global float *shares, int n) {
+kernel void multiply(global const float *a, global const float *b,
+                     global float *shares, int n) {
   local float sums[BLOCK];
   float sum = 0;
-  for (int i = get_global_id(0); i < n; i += get_global_size(0)) sum += a[i] * b[i];
+  for (int i = get_global_id(0); i < n; i += get_global_size(0)) {
+    sum += a[i] * b[i];
+  }
   sum = group_sum(sum, sums);
   if (get_local_id(0) == 0) shares[get_group_id(0)] = sum;
 }
 
 // Then one work-group adds up the shares.
-kernel void finish(global const float *shares, global float *product, int blocks) {
+kernel void finish(global const float *shares, global float *product,
+                   int blocks) {
   local float sums[BLOCK];
   float sum = 0;
   for (int i = get_local_id(0); i < blocks; i += BLOCK) sum += shares[i];

@@ -1,5 +1,6 @@
-// Dot product: two kernels reduce floats with no atomics, so every run rounds the same way.
-// The vectors are sine waves. Shift one by a quarter turn and the product falls to zero.
+// Dot product: two kernels and no atomics, so every run rounds the same way.
+// The vectors are sine waves. Shift one by a quarter turn and the product falls
+// to zero.
 
 // Every thread of the block must call this.
 __device__ float blockSum(float mine) {
@@ -17,7 +18,8 @@ __device__ float blockSum(float mine) {
 // First, each block leaves the sum of its share.
 __global__ void multiply(const float *a, const float *b, float *shares, int n) {
   float sum = 0;
-  for (int i = blockIdx.x * BLOCK + threadIdx.x; i < n; i += gridDim.x * BLOCK) sum += a[i] * b[i];
+  int first = blockIdx.x * BLOCK + threadIdx.x;
+  for (int i = first; i < n; i += gridDim.x * BLOCK) sum += a[i] * b[i];
   sum = blockSum(sum);
   if (threadIdx.x == 0) shares[blockIdx.x] = sum;
 }

@@ -1,5 +1,6 @@
-// Dot product: two kernels reduce floats with no atomics, so every run rounds the same way.
-// The vectors are sine waves. Shift one by a quarter turn and the product falls to zero.
+// Dot product: two kernels and no atomics, so every run rounds the same way.
+// The vectors are sine waves. Shift one by a quarter turn and the product falls
+// to zero.
 override BLOCK: u32;
 
 @group(0) @binding(0) var<storage, read> a: array<f32>;
@@ -21,10 +22,15 @@ fn groupSum(mine: f32, t: u32) -> f32 {
 
 // First, each workgroup leaves the sum of its share.
 @compute @workgroup_size(BLOCK)
-fn multiply(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t: u32) {
+fn multiply(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_index) t: u32,
+) {
   let stride = arrayLength(&shares) * BLOCK;
   var sum = 0.0;
-  for (var i = group.x * BLOCK + t; i < arrayLength(&a); i += stride) { sum += a[i] * b[i]; }
+  for (var i = group.x * BLOCK + t; i < arrayLength(&a); i += stride) {
+    sum += a[i] * b[i];
+  }
   sum = groupSum(sum, t);
   if t == 0 { shares[group.x] = sum; }
 }

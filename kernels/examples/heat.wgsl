@@ -1,6 +1,7 @@
 // Heat flow: a five-point stencil, stepped through time.
-// Hot spots spread over a plate, and are checked against the heat equation's exact solution.
-// Type a rate above 0.25 to see the method become unstable.
+// Hot spots spread over a plate, and are checked against the heat equation's
+// exact solution. Above a rate of 0.25 the method is unstable: type 0.3 to see
+// it.
 @group(0) @binding(0) var<storage, read> heat: array<f32>;
 @group(0) @binding(1) var<storage, read_write> next: array<f32>;
 @group(0) @binding(2) var<uniform> n: i32;
@@ -17,6 +18,7 @@ fn diffuse(@builtin(global_invocation_id) id: vec3u) {
   let y = i32(id.y);
   if x >= n || y >= n { return; }
 
-  let around = cell(x - 1, y) + cell(x + 1, y) + cell(x, y - 1) + cell(x, y + 1);
-  next[y * n + x] = cell(x, y) + rate * (around - 4 * cell(x, y));
+  let across = cell(x - 1, y) + cell(x + 1, y);
+  let down = cell(x, y - 1) + cell(x, y + 1);
+  next[y * n + x] = cell(x, y) + rate * (across + down - 4 * cell(x, y));
 }

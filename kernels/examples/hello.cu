@@ -5,7 +5,8 @@ __global__ void hello(int *who) {
   int block = blockIdx.x, thread = threadIdx.x;
   printf("Hello from thread %d of block %d\n", thread, block);
 
-  // Skipping the threads of all earlier blocks gives an index that no other thread has.
+  // Skipping the threads of all earlier blocks gives an index that no other
+  // thread has.
   int i = block * blockDim.x + thread;
   who[i] = 100 * block + thread;
 }

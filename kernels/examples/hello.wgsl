@@ -1,6 +1,6 @@
 // Hello, threads: every thread runs the same code and finds out who it is.
-// WGSL calls a thread an invocation. The launch starts them in workgroups of equal size.
-// There is no printf: to see a value, store it in a buffer.
+// WGSL calls a thread an invocation. The launch starts them in workgroups of
+// equal size. There is no printf: to see a value, store it in a buffer.
 @group(0) @binding(0) var<storage, read_write> who: array<u32>;
 
 @compute @workgroup_size(4)

@@ -1,5 +1,6 @@
-// Histogram: each block counts in shared memory, then adds its counts to the total.
-// Atomics on one address take turns. A copy for each workgroup keeps those queues short.
+// Histogram: each block counts in shared memory, then adds to the total.
+// Atomics on one address take turns. A copy for each workgroup keeps those
+// queues short.
 override BINS: u32;
 const SIZE = 128u;
 
@@ -18,5 +19,7 @@ fn histogram(
   }
   workgroupBarrier();
 
-  for (var bin = t; bin < BINS; bin += SIZE) { atomicAdd(&counts[bin], atomicLoad(&ours[bin])); }
+  for (var bin = t; bin < BINS; bin += SIZE) {
+    atomicAdd(&counts[bin], atomicLoad(&ours[bin]));
+  }
 }

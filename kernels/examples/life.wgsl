@@ -1,6 +1,7 @@
-// Game of Life: a loop of launches, each of which reads one board and writes the other.
-// Workgroups cannot wait for each other, but a launch starts only when the one before has ended.
-// As a check, the launch also flies a lone glider: four generations move it one cell diagonally.
+// Game of Life: each launch of a loop reads one board and writes the other.
+// Workgroups cannot wait for each other, but a launch starts only when the one
+// before has ended. As a check, the launch also flies a lone glider: four
+// generations move it one cell diagonally.
 @group(0) @binding(0) var<storage, read> board: array<i32>;
 @group(0) @binding(1) var<storage, read_write> next: array<i32>;
 @group(0) @binding(2) var<uniform> width: i32;

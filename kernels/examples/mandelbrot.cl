@@ -1,8 +1,9 @@
 // Mandelbrot set: threads that loop for different lengths of time.
-// A GPU runs work-items in step, 32 or so at a time, and they all wait for their slowest pixel.
-// As a check, the launch also tries 15 points such as 1 + i, which can be worked out on paper.
-kernel void mandelbrot(global int *counts, int width, int height, float2 centre, float pixel,
-                       int limit) {
+// A GPU runs work-items in step, 32 or so at a time, and they all wait for
+// their slowest pixel. As a check, the launch also tries 15 points such as 1 +
+// i, which can be worked out on paper.
+kernel void mandelbrot(global int *counts, int width, int height, float2 centre,
+                       float pixel, int limit) {
   int x = get_global_id(0), y = get_global_id(1);
   if (x >= width || y >= height) return;
 

@@ -1,6 +1,7 @@
 // Mandelbrot set: threads that loop for different lengths of time.
-// A GPU runs invocations in step, 32 or so at a time, and they all wait for their slowest pixel.
-// As a check, the launch also tries 15 points such as 1 + i, which can be worked out on paper.
+// A GPU runs invocations in step, 32 or so at a time, and they all wait for
+// their slowest pixel. As a check, the launch also tries 15 points such as 1 +
+// i, which can be worked out on paper.
 @group(0) @binding(0) var<storage, read_write> counts: array<i32>;
 @group(0) @binding(1) var<uniform> width: i32;
 @group(0) @binding(2) var<uniform> height: i32;

@@ -1,5 +1,6 @@
 // Multiply matrices: each thread takes one row of a times one column of b.
-// It is simple and it wastes bandwidth: every input is fetched n times. See the tiled version.
+// It is simple and it wastes bandwidth: every input is fetched n times. See the
+// tiled version.
 __global__ void matmul(const float *a, const float *b, float *c, int n) {
   int col = blockIdx.x * blockDim.x + threadIdx.x;
   int row = blockIdx.y * blockDim.y + threadIdx.y;

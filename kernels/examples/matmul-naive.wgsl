@@ -1,5 +1,6 @@
 // Multiply matrices: each thread takes one row of a times one column of b.
-// It is simple and it wastes bandwidth: every input is fetched n times. See the tiled version.
+// It is simple and it wastes bandwidth: every input is fetched n times. See the
+// tiled version.
 @group(0) @binding(0) var<storage, read> a: array<f32>;
 @group(0) @binding(1) var<storage, read> b: array<f32>;
 @group(0) @binding(2) var<storage, read_write> c: array<f32>;

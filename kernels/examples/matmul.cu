@@ -1,5 +1,6 @@
-// Multiply matrices in tiles: each block stages squares of a and b in shared memory.
-// A value that one thread loads is used by TILE threads, so global traffic falls TILE times.
+// Multiply matrices in tiles: a block stages squares in shared memory.
+// A value that one thread loads is used by TILE threads, so global traffic
+// falls TILE times.
 __global__ void matmul(const float *a, const float *b, float *c, int n) {
   __shared__ float tileA[TILE][TILE], tileB[TILE][TILE];
   int x = threadIdx.x, y = threadIdx.y;

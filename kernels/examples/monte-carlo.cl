@@ -1,5 +1,6 @@
 // Monte Carlo pi: every thread throws darts with random numbers of its own.
-// A quarter circle covers pi / 4 of its square. Four times the darts give half the spread.
+// A quarter circle covers pi / 4 of its square. Four times the darts give half
+// the spread.
 
 // A PCG generator: a simple step, then a scramble that hides its pattern.
 uint next_bits(uint *state) {

@@ -1,5 +1,6 @@
 // Monte Carlo pi: every thread throws darts with random numbers of its own.
-// A quarter circle covers pi / 4 of its square. Four times the darts give half the spread.
+// A quarter circle covers pi / 4 of its square. Four times the darts give half
+// the spread.
 
 // A PCG generator: a simple step, then a scramble that hides its pattern.
 __device__ unsigned nextBits(unsigned &state) {
@@ -9,7 +10,9 @@ __device__ unsigned nextBits(unsigned &state) {
 }
 
 // In [0, 1). A float holds 24 bits.
-__device__ float uniform(unsigned &state) { return (nextBits(state) >> 8) / 16777216.0f; }
+__device__ float uniform(unsigned &state) {
+  return (nextBits(state) >> 8) / 16777216.0f;
+}
 
 __global__ void estimate(float *estimates, unsigned *hits, int darts) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,6 @@
 // Monte Carlo pi: every thread throws darts with random numbers of its own.
-// A quarter circle covers pi / 4 of its square. Four times the darts give half the spread.
+// A quarter circle covers pi / 4 of its square. Four times the darts give half
+// the spread.
 @group(0) @binding(0) var<storage, read_write> estimates: array<f32>;
 @group(0) @binding(1) var<storage, read_write> hits: atomic<u32>;
 @group(0) @binding(2) var<uniform> darts: u32;

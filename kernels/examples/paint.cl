@@ -1,5 +1,6 @@
 // Paint a picture: a two-dimensional grid gives each pixel its own thread.
-kernel void paint(global uchar4 *picture, int width, int height, float spacing) {
+kernel void paint(global uchar4 *picture, int width, int height,
+                  float spacing) {
   int x = get_global_id(0), y = get_global_id(1);
   if (x >= width || y >= height) return;
 

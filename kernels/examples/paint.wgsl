@@ -14,6 +14,7 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
   let radius = distance(at, size / 2);
   let colour = vec4(at / size, 0.5 + 0.5 * cos(radius / params.spacing), 1);
 
-  // The rows lie end to end. WGSL has no bytes, so a pixel's four are packed into a u32.
+  // The rows lie end to end. WGSL has no bytes, so a pixel's four are packed
+  // into a u32.
   picture[id.y * params.width + id.x] = pack4x8unorm(colour);
 }

@@ -1,5 +1,6 @@
 // Collect the primes: an atomic counter hands out places in a list.
-// This filters an array when order does not matter. It can differ from run to run.
+// This filters an array when order does not matter. It can differ from run to
+// run.
 bool is_prime(int number) {
   for (int divisor = 2; divisor * divisor <= number; divisor++) {
     if (number % divisor == 0) return false;

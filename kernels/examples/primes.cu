@@ -1,5 +1,6 @@
 // Collect the primes: an atomic counter hands out places in a list.
-// This filters an array when order does not matter. On a GPU it differs from run to run.
+// This filters an array when order does not matter. On a GPU it differs from
+// run to run.
 __device__ bool isPrime(int number) {
   for (int divisor = 2; divisor * divisor <= number; divisor++) {
     if (number % divisor == 0) return false;

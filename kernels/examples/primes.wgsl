@@ -1,5 +1,6 @@
 // Collect the primes: an atomic counter hands out places in a list.
-// This filters an array when order does not matter. It can differ from run to run.
+// This filters an array when order does not matter. It can differ from run to
+// run.
 @group(0) @binding(0) var<storage, read_write> primes: array<u32>;
 @group(0) @binding(1) var<storage, read_write> count: atomic<u32>;
 @group(0) @binding(2) var<uniform> n: u32;
@@ -16,7 +17,8 @@ fn collect(@builtin(global_invocation_id) id: vec3u) {
   let number = id.x;
   if number >= n || !isPrime(number) { return; }
 
-  // An atomic gives back the old value, and no two invocations get the same one.
+  // An atomic gives back the old value, and no two invocations get the same
+  // one.
   let place = atomicAdd(&count, 1);
   primes[place] = number;
 }

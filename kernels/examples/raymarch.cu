@@ -1,18 +1,29 @@
-// Ray marching: a scene is a function that gives the distance to its nearest surface.
-// A ray can safely advance by that distance, again and again, until it touches something.
-// As a check, the launch also zooms in on the ball, where geometry says how far each ray goes.
+// Ray marching: a scene is just the distance to its nearest surface.
+// A ray can safely advance by that distance, again and again, until it touches
+// something. As a check, the launch also zooms in on the ball, where geometry
+// says how far each ray goes.
 constexpr float FAR = 30;
 
 // CUDA's vectors come with no arithmetic.
-__device__ float3 operator+(float3 a, float3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-__device__ float3 operator*(float3 a, float s) { return {a.x * s, a.y * s, a.z * s}; }
-__device__ float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+__device__ float3 operator+(float3 a, float3 b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+__device__ float3 operator*(float3 a, float s) {
+  return {a.x * s, a.y * s, a.z * s};
+}
+__device__ float dot(float3 a, float3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 __device__ float length(float2 a) { return sqrtf(a.x * a.x + a.y * a.y); }
 __device__ float3 normalize(float3 a) { return a * rsqrtf(dot(a, a)); }
 
 __device__ float ball(float3 p) { return sqrtf(dot(p, p)) - 1; }
-__device__ float ring(float3 p) { return length({length({p.x, p.z}) - 1.7f, p.y + 0.6f}) - 0.25f; }
-__device__ float scene(float3 p) { return fminf(fminf(ball(p), ring(p)), p.y + 1); }
+__device__ float ring(float3 p) {
+  return length({length({p.x, p.z}) - 1.7f, p.y + 0.6f}) - 0.25f;
+}
+__device__ float scene(float3 p) {
+  return fminf(fminf(ball(p), ring(p)), p.y + 1);
+}
 
 // How far a ray goes before it touches something, or FAR.
 __device__ float march(float3 origin, float3 ray) {
@@ -28,7 +39,8 @@ __device__ float march(float3 origin, float3 ray) {
 __device__ float3 shade(float3 p) {
   // A surface faces the way in which the distance grows fastest.
   float e = 0.001f, here = scene(p);
-  float3 normal = normalize({scene({p.x + e, p.y, p.z}) - here, scene({p.x, p.y + e, p.z}) - here,
+  float3 normal = normalize({scene({p.x + e, p.y, p.z}) - here,
+                             scene({p.x, p.y + e, p.z}) - here,
                              scene({p.x, p.y, p.z + e}) - here});
   float3 sun = normalize({-2, 3, 1});
   bool isLit = march(p + normal * 0.01f, sun) == FAR;
@@ -40,8 +52,8 @@ __device__ float3 shade(float3 p) {
   return paint * (0.35f + (isLit ? 0.65f * fmaxf(dot(normal, sun), 0) : 0));
 }
 
-__global__ void render(uchar4 *picture, float *depth, int width, int height, float angle,
-                       float zoom) {
+__global__ void render(uchar4 *picture, float *depth, int width, int height,
+                       float angle, float zoom) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
@@ -51,12 +63,16 @@ __global__ void render(uchar4 *picture, float *depth, int width, int height, flo
   float3 ahead = {-0.96f * s, -0.28f, -0.96f * c};
   float3 right = {c, 0, -s}, up = {-0.28f * s, 0.96f, -0.28f * c};
   float3 eye = ahead * -5;
-  float3 ray = normalize(ahead * (zoom * height) + right * (x - width / 2) + up * (height / 2 - y));
+  float3 aside = right * (x - width / 2) + up * (height / 2 - y);
+  float3 ray = normalize(ahead * (zoom * height) + aside);
 
   float travelled = march(eye, ray);
   float haze = travelled / FAR;
   float3 colour = float3{0.65f, 0.8f, 0.95f} * haze;
-  if (travelled < FAR) colour = colour + shade(eye + ray * travelled) * (1 - haze);
+  if (travelled < FAR) {
+    colour = colour + shade(eye + ray * travelled) * (1 - haze);
+  }
   depth[y * width + x] = travelled;
-  picture[y * width + x] = make_uchar4(255 * colour.x, 255 * colour.y, 255 * colour.z, 255);
+  colour = colour * 255;
+  picture[y * width + x] = make_uchar4(colour.x, colour.y, colour.z, 255);
 }

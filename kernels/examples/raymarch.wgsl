@@ -1,6 +1,7 @@
-// Ray marching: a scene is a function that gives the distance to its nearest surface.
-// A ray can safely advance by that distance, again and again, until it touches something.
-// As a check, the launch also zooms in on the ball, where geometry says how far each ray goes.
+// Ray marching: a scene is just the distance to its nearest surface.
+// A ray can safely advance by that distance, again and again, until it touches
+// something. As a check, the launch also zooms in on the ball, where geometry
+// says how far each ray goes.
 const FAR = 30.0;
 
 @group(0) @binding(0) var<storage, read_write> picture: array<u32>;
@@ -11,7 +12,9 @@ const FAR = 30.0;
 @group(0) @binding(5) var<uniform> zoom: f32;
 
 fn ball(p: vec3f) -> f32 { return length(p) - 1; }
-fn ring(p: vec3f) -> f32 { return length(vec2(length(p.xz) - 1.7, p.y + 0.6)) - 0.25; }
+fn ring(p: vec3f) -> f32 {
+  return length(vec2(length(p.xz) - 1.7, p.y + 0.6)) - 0.25;
+}
 fn scene(p: vec3f) -> f32 { return min(min(ball(p), ring(p)), p.y + 1); }
 
 // How far a ray goes before it touches something, or FAR.
@@ -28,7 +31,8 @@ fn march(origin: vec3f, ray: vec3f) -> f32 {
 fn shade(p: vec3f) -> vec3f {
   // A surface faces the way in which the distance grows fastest.
   let e = vec2f(0.001, 0);
-  let normal = normalize(vec3(scene(p + e.xyy), scene(p + e.yxy), scene(p + e.yyx)) - scene(p));
+  let beside = vec3(scene(p + e.xyy), scene(p + e.yxy), scene(p + e.yyx));
+  let normal = normalize(beside - scene(p));
   let sun = normalize(vec3f(-2, 3, 1));
   let isLit = march(p + normal * 0.01, sun) == FAR;
 
@@ -53,7 +57,9 @@ fn render(@builtin(global_invocation_id) id: vec3u) {
 
   let travelled = march(eye, ray);
   var colour = vec3(0.65, 0.8, 0.95);
-  if travelled < FAR { colour = mix(shade(eye + ray * travelled), colour, travelled / FAR); }
+  if travelled < FAR {
+    colour = mix(shade(eye + ray * travelled), colour, travelled / FAR);
+  }
   depth[at.y * width + at.x] = travelled;
   picture[at.y * width + at.x] = pack4x8unorm(vec4(colour, 1));
 }

@@ -7,14 +7,20 @@ override BLOCK: u32;
 var<workgroup> partial: array<i32, BLOCK>; // In WGSL it starts as zeros.
 
 @compute @workgroup_size(BLOCK)
-fn reduce(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) t: u32) {
+fn reduce(
+  @builtin(global_invocation_id) id: vec3u,
+  @builtin(local_invocation_index) t: u32,
+) {
   if id.x < n { partial[t] = values[id.x]; }
 
-  // Each round folds the upper half onto the lower, so BLOCK must be a power of two.
+  // Each round folds the upper half onto the lower, so BLOCK must be a power of
+  // two.
   for (var stride = BLOCK / 2; stride > 0; stride /= 2) {
-    workgroupBarrier(); // Outside the "if", because every invocation must reach it.
+    // Outside the "if", because every invocation must reach it.
+    workgroupBarrier();
     if t < stride { partial[t] += partial[t + stride]; }
   }
-  // With a plain +=, two workgroups could read the same old total, and one sum would be lost.
+  // With a plain +=, two workgroups could read the same old total, and one sum
+  // would be lost.
   if t == 0 { atomicAdd(&total, partial[0]); }
 }

@@ -1,5 +1,6 @@
 // Reverse in blocks: threads pass values to each other through shared memory.
-// Remove the barrier, and some threads read a slot before its owner has filled it.
+// Remove the barrier, and some threads read a slot before its owner has filled
+// it.
 __global__ void reverse(float *values) {
   __shared__ float slots[BLOCK];  // Each block has its own, on the chip.
   int t = threadIdx.x, i = blockIdx.x * BLOCK + t;

@@ -1,6 +1,7 @@
 // Running totals: a prefix sum turns coin flips into a random walk.
-// It looks serial, yet log2(n) launches do it. The reach doubles each time, and afterwards
-// each element holds the sum of the 2 * reach elements that end at it.
+// It looks serial, yet log2(n) launches do it. The reach doubles each time, and
+// afterwards each element holds the sum of the 2 * reach elements that end at
+// it.
 __global__ void scan(const int *current, int *next, int reach, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) next[i] = current[i] + (i >= reach ? current[i - reach] : 0);

@@ -1,10 +1,13 @@
-// Moving average: a block loads its stretch of a signal once, with a halo on each side.
-// The halo is what the outermost work-items need from the neighbouring stretches.
-kernel void average(global const float *noisy, global float *smoothed, int n, int radius) {
+// Moving average: a block loads its stretch of a signal once, with a halo.
+// The halo is what the outermost work-items need from the neighbouring
+// stretches.
+kernel void average(global const float *noisy, global float *smoothed, int n,
+                    int radius) {
   local float tile[HALO + BLOCK + HALO];
   int t = get_local_id(0), start = get_group_id(0) * BLOCK;
 
-  // There are more slots than work-items, so some load two. Past an end, the end stands in.
+  // There are more slots than work-items, so some load two. Past an end, the
+  // end stands in.
   for (int slot = t; slot < BLOCK + 2 * HALO; slot += BLOCK) {
     tile[slot] = noisy[clamp(start - HALO + slot, 0, n - 1)];
   }

@@ -1,7 +1,8 @@
 // Find edges: the Sobel filter measures how steeply brightness changes.
 const WEIGHTS = array(vec3f(-1, 0, 1), vec3f(-2, 0, 2), vec3f(-1, 0, 1));
 
-// The picture has a border one pixel wide, so every window of 3 x 3 lies inside it.
+// The picture has a border one pixel wide, so every window of 3 x 3 lies inside
+// it.
 @group(0) @binding(0) var<storage, read> picture: array<f32>;
 @group(0) @binding(1) var<storage, read_write> edges: array<f32>;
 @group(0) @binding(2) var<uniform> width: u32;

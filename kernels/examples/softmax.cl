@@ -1,5 +1,6 @@
-// Softmax: a block turns each row of scores into probabilities, with two reductions.
-// The scores are near 100, and exp(100.0f) overflows. Subtracting the row's largest first is safe.
+// Softmax: two reductions turn each row of scores into probabilities.
+// The scores are near 100, and exp(100.0f) overflows. Subtracting the row's
+// largest first is safe.
 kernel void softmax(global const float *scores, global float *chances,
                     int width, float temperature) {
   local float peaks[BLOCK], totals[BLOCK];
@@ -16,7 +17,9 @@ kernel void softmax(global const float *scores, global float *chances,
   }
 
   float total = 0;
-  for (int i = t; i < width; i += BLOCK) total += exp((row[i] - peaks[0]) / temperature);
+  for (int i = t; i < width; i += BLOCK) {
+    total += exp((row[i] - peaks[0]) / temperature);
+  }
   totals[t] = total;
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int stride = BLOCK / 2; stride > 0; stride /= 2) {

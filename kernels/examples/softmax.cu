@@ -1,5 +1,6 @@
-// Softmax: a block turns each row of scores into probabilities, with two reductions.
-// The scores are near 100, and expf(100) overflows. Subtracting the row's largest first is safe.
+// Softmax: two reductions turn each row of scores into probabilities.
+// The scores are near 100, and expf(100) overflows. Subtracting the row's
+// largest first is safe.
 
 // Combines one value from every thread, and gives them all the result.
 template <typename Combine>
@@ -17,18 +18,22 @@ __device__ float acrossBlock(float mine, Combine combine) {
   return result;
 }
 
-__global__ void softmax(const float *scores, float *chances, int width, float temperature) {
-  const float *row = scores + blockIdx.x * width;
+__global__ void softmax(const float *scores, float *chances, int width,
+                        float temperature) {
+  int start = blockIdx.x * width;
+  const float *row = scores + start;
 
   float peak = row[0];
   for (int i = threadIdx.x; i < width; i += BLOCK) peak = fmaxf(peak, row[i]);
   peak = acrossBlock(peak, [](float a, float b) { return fmaxf(a, b); });
 
   float total = 0;
-  for (int i = threadIdx.x; i < width; i += BLOCK) total += expf((row[i] - peak) / temperature);
+  for (int i = threadIdx.x; i < width; i += BLOCK) {
+    total += expf((row[i] - peak) / temperature);
+  }
   total = acrossBlock(total, [](float a, float b) { return a + b; });
 
   for (int i = threadIdx.x; i < width; i += BLOCK) {
-    chances[blockIdx.x * width + i] = expf((row[i] - peak) / temperature) / total;
+    chances[start + i] = expf((row[i] - peak) / temperature) / total;
   }
 }

@@ -1,5 +1,6 @@
-// Softmax: a block turns each row of scores into probabilities, with two reductions.
-// The scores are near 100, and exp(100) overflows. Subtracting the row's largest first is safe.
+// Softmax: two reductions turn each row of scores into probabilities.
+// The scores are near 100, and exp(100) overflows. Subtracting the row's
+// largest first is safe.
 override BLOCK: u32;
 
 @group(0) @binding(0) var<storage, read> scores: array<f32>;
@@ -12,7 +13,10 @@ var<workgroup> totals: array<f32, BLOCK>;
 fn weight(i: u32) -> f32 { return exp((scores[i] - peaks[0]) / temperature); }
 
 @compute @workgroup_size(BLOCK)
-fn softmax(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t: u32) {
+fn softmax(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_index) t: u32,
+) {
   let start = group.x * width;
   let end = start + width;
 
@@ -34,5 +38,7 @@ fn softmax(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     workgroupBarrier();
   }
 
-  for (var i = start + t; i < end; i += BLOCK) { chances[i] = weight(i) / totals[0]; }
+  for (var i = start + t; i < end; i += BLOCK) {
+    chances[i] = weight(i) / totals[0];
+  }
 }

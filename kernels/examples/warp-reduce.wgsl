@@ -1,5 +1,6 @@
-// Sum with warp shuffles: threads read each other's registers, with no shared memory or barrier.
-// WGSL calls a warp a subgroup. Its size depends on the GPU, and not every browser offers it.
+// Sum with warp shuffles: threads read each other's registers directly.
+// WGSL calls a warp a subgroup. Its size depends on the GPU, and not every
+// browser offers it.
 enable subgroups;
 
 @group(0) @binding(0) var<storage, read> values: array<i32>;
@@ -14,7 +15,8 @@ fn reduce(
   var sum = 0; // Spare invocations stay, because others will read from them.
   if id.x < arrayLength(&values) { sum = values[id.x]; }
 
-  // Lanes trade sums with partners that are ever closer. subgroupAdd(sum) does all of this loop.
+  // Lanes trade sums with partners that are ever closer. subgroupAdd(sum) does
+  // all of this loop.
   for (var offset = size / 2; offset > 0; offset /= 2) {
     sum += subgroupShuffleXor(sum, offset);
   }

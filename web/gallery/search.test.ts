@@ -17,6 +17,7 @@ test('with no search, each example is under its level, in another language if it
 test.each([
   ['SOBEL', ['sobel.cu']],
   ['naive matmul', ['matmul-naive.cu']],
+  ['matmul', ['matmul.cu', 'matmul-naive.cu', 'tensor-cores.cu']],
   ['n-body', ['nbody.cu']],
   ['bank conflict', ['transpose.cu']],
   ['life.wgsl', ['life.wgsl']],

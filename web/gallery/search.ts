@@ -34,7 +34,9 @@ export function searchGallery(
     return levels.map((level) => [level, matches.filter(({ example }) => example.level === level)]);
   }
 
-  matches.sort((a, b) => Number(b.isNamed) - Number(a.isNamed));
+  const rank = ({ example, isNamed }: Match): number =>
+    [example.name, example.file].includes(search.trim().toLowerCase()) ? 2 : Number(isNamed);
+  matches.sort((a, b) => rank(b) - rank(a));
   const shelves: Shelves = [
     ['Matches', matches.filter(({ identifiers }) => identifiers.length === 0)],
     ['Found in the code', matches.filter(({ identifiers }) => identifiers.length > 0)],

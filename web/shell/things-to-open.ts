@@ -4,6 +4,7 @@ import type { AppState } from '../state/app.svelte.ts';
 import { savedDrafts } from '../state/drafts.ts';
 import { openExample } from '../state/examples.ts';
 import { chooseFiles } from '../state/import-files.ts';
+import { mayLeave } from '../state/leaving.ts';
 import type { CommandGroups } from './commands.ts';
 
 const ALL_LANGUAGES = Object.keys(LANGUAGES) as Language[];
@@ -11,6 +12,7 @@ const ALL_LANGUAGES = Object.keys(LANGUAGES) as Language[];
 export function thingsToOpen(app: AppState): CommandGroups {
   const { workspace } = app;
   workspace.save();
+  const leaveTo = (open: () => void) => (): void => void (mayLeave(workspace) && open());
   const drafts = savedDrafts().map((saved) => ({
     label: [
       saved.draft.files[0]!.name,
@@ -20,12 +22,13 @@ export function thingsToOpen(app: AppState): CommandGroups {
       dateStyle: 'medium',
       timeStyle: 'short',
     }),
-    perform: () => workspace.open(saved),
+    perform: leaveTo(() => workspace.open(saved)),
   }));
   const blank = ALL_LANGUAGES.map((language) => ({
     label: `Empty ${LANGUAGES[language].label} file`,
-    perform: () =>
+    perform: leaveTo(() =>
       workspace.openNew([{ name: `kernel${LANGUAGES[language].extension}`, text: '' }]),
+    ),
   }));
   const gallery = {
     label: 'Browse the gallery',

@@ -4,6 +4,7 @@ import { didYouMean } from '../../core/wording.ts';
 import { HOME } from '../links/address.ts';
 import type { AppState } from './app.svelte.ts';
 import { newDraft, openInTab, type SavedDraft } from './drafts.ts';
+import { mayLeave } from './leaving.ts';
 
 const KEY_PREFIX = 'example.';
 const PARAMETER = 'example';
@@ -37,6 +38,7 @@ export async function loadExamples(app: AppState): Promise<Example[]> {
 
 /** The work that was open stays among the drafts. */
 export function openExample(app: AppState, { file, playground }: Example): void {
+  if (!mayLeave(app.workspace)) return;
   app.workspace.openPlayground(playground, KEY_PREFIX + file);
   app.pane = 'code';
 }
