@@ -62,7 +62,7 @@ function parse(text: string): unknown {
   } catch {
     const fault = (spot?: Spot): DataError =>
       new DataError(
-        'it is not valid JSON. Is a comma or a bracket missing, or one too many?',
+        'it is not valid JSON. Look for a comment, or a comma or bracket too few or too many.',
         spot,
       );
     try {

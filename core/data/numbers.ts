@@ -36,7 +36,7 @@ export function parseNumber(cell: string, mark: DecimalMark): Scalar | undefined
   if (Math.abs(quick) <= Number.MAX_SAFE_INTEGER) return quick;
   if (cell.length > LONGEST) return undefined;
 
-  const text = cell.replace(/[−–‐‑]/g, '-');
+  const text = cell.replace(/[−–‐‑]/g, '-').replace(/[＋-９]/g, (wide) => wide.normalize('NFKC'));
   if (/^0x[\da-f]{1,16}$/i.test(text)) return BigInt(text);
   const parts = PATTERNS[mark].exec(text)?.groups;
   if (!parts) return WORDS.find(([word]) => word.test(text))?.[1];

@@ -113,7 +113,7 @@ function surveyColumns(rows: readonly Row[]): { numeric: number[]; usualWidth: n
 function firstDataRow(rows: readonly Row[], numeric: readonly number[]): number {
   const valuesOf = ({ cells }: Row): string[] => numeric.map((at) => cells[at] ?? '');
   const isClean = (row: Row): boolean =>
-    valuesOf(row).some(Boolean) && !valuesOf(row).some(isWord) && !isTitle(row);
+    valuesOf(row).some(Boolean) && !valuesOf(row).some(isWord) && !isTitle(row) && !isRule(row);
   const isTitle = ({ cells }: Row): boolean => {
     const filled = cells.filter(Boolean);
     const isWhole = cells.length > numeric.at(-1)! && filled.length > 1;
@@ -122,7 +122,7 @@ function firstDataRow(rows: readonly Row[], numeric: readonly number[]): number 
   const isFlawed = (row: Row): boolean => {
     const values = valuesOf(row).filter(Boolean);
     const words = values.filter(isWord).length;
-    return values.length === numeric.length && 2 * words <= values.length;
+    return values.length === numeric.length && 2 * words <= values.length && !isRule(row);
   };
   const clean = rows.findIndex(isClean);
   let first = clean < 0 ? rows.length - 1 : clean;
@@ -134,17 +134,24 @@ function firstDataRow(rows: readonly Row[], numeric: readonly number[]): number 
   return first;
 }
 
-/** R leaves out the heading of its row names, and pandas leaves it empty. */
-function isHeaderShaped({ cells }: Row, numeric: readonly number[]): boolean {
-  const headings = cells.filter(Boolean);
-  const isRule = headings.every((cell) => /^[-=_:+]+$/.test(cell));
-  const mayLackOne = numeric.length > 2 || cells.length === 1 || cells[0] === '';
-  return !isRule && headings.length >= Math.max(1, numeric.length - Number(mayLackOne));
+/** A line under the header, or a row of units for columns that have none. */
+function isRule({ cells }: Row): boolean {
+  return cells.some(Boolean) && cells.every((cell) => /^(?:[-=_:+]*|\[-\])$/.test(cell));
 }
 
-/** `,0,1,2` from pandas, or `"1" "2" "3"` from R. */
+/** R leaves out the heading of its row names, and pandas leaves it empty. */
+function isHeaderShaped(row: Row, numeric: readonly number[]): boolean {
+  const { cells } = row;
+  const headings = cells.filter(Boolean);
+  const mayLackOne = numeric.length > 2 || cells.length === 1 || cells[0] === '';
+  return !isRule(row) && headings.length >= Math.max(1, numeric.length - Number(mayLackOne));
+}
+
+/** `,0,1,2` from pandas, `"1" "2" "3"` from R, or `10Hz,20Hz`. */
 function isHeaderOfNumbers(row: Row, body: readonly Row[]): boolean {
   if (body.length === 0) return false;
+  const hasUnits = row.cells.length > 1 && row.cells.every(isText);
+  if (hasUnits && body[0]!.cells.every(isNumber)) return true;
   const isQuoted = ({ text }: Row): boolean => /^".*"$/s.test(text.trim());
   if (isQuoted(row) && row.text !== '""' && countsUp(row.cells.filter(Boolean))) {
     if (!body.some(({ text }) => text.trimEnd().endsWith('"'))) return true;
@@ -152,7 +159,9 @@ function isHeaderOfNumbers(row: Row, body: readonly Row[]): boolean {
   const firsts = body.map(({ cells }) => cells[0] ?? '');
   if (row.cells[0] !== '' || row.cells.length < 2 || !firsts.every(Boolean)) return false;
   const isPandas = row.cells[1] === '0' && countsUp(row.cells.slice(1));
-  const isIndex = countsUp(firsts) && firsts[0] === '0';
+  const isSquare =
+    row.cells.length > 2 && row.cells.slice(1).every((cell, at) => cell === (firsts[at] ?? cell));
+  const isIndex = countsUp(firsts) && (firsts[0] === '0' || isSquare);
   return firsts.every(isWord) || isIndex || (isPandas && row.cells.length > 2);
 }
 
@@ -164,8 +173,9 @@ function hasRowNames(header: Row | undefined, body: readonly Row[], column: numb
   if (!header) return isQuotedAlone && isCount;
   const width = body[0]!.cells.length;
   if (header.cells.length === width - 1 && filledWidth(body[0]!) === width) {
+    const isProse = header.cells.some(isNumber) || (width === 2 && /\s/.test(header.text.trim()));
     const areWhole = cells.every((cell) => /^\d+$/.test(cell));
-    return (isQuotedAlone && areWhole) || (isCount && width > 2);
+    return (isQuotedAlone && areWhole) || (isCount && !isProse);
   }
   return /^(?:|Unnamed: 0|\.\.\.1)$/.test(header.cells[column] ?? '') && header.cells.length > 1;
 }

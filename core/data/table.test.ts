@@ -23,6 +23,13 @@ describe('the same table reads alike', () => {
     ['with a padded title', `Results,,\nSamples:,2,\n,,\n${PLAIN}`, /title \(rows 1 to 2\)/],
     ['with a title and no header', 'Run 7\n1.5 -2 3e-7\n4 1234.25 6\n', /title \(row 1\)/],
     ['with units', 'x,y,z\nm,s,kg\n1.5,-2,3e-7\n4,1234.25,6\n', /header \(rows 1 to 2\)/],
+    ['with no units', 'x,y,z\n-,-,-\n1.5,-2,3e-7\n4,1234.25,6\n', /row 2/],
+    [
+      'as Markdown',
+      '| x | y | z |\n|---|--:|---|\n| 1.5 | -2 | 3e-7 |\n| 4 | 1234.25 | 6 |\n',
+      /header/,
+    ],
+    ['with wide digits', '１．５,－２,3e-7\n4,1234.25,6\n', /^$/],
     ['with a header of two lines', PLAIN.replace('y', '"y\n(m)"'), /header \(row 1\)/],
     ['with a footnote', `${PLAIN}\nSource: a test\n`, /text under the table \(row 5\)/],
     ['with trailing separators', PLAIN.replaceAll('\n', ',\n'), /header/],
@@ -54,6 +61,10 @@ test.each([
   ['two columns of whole numbers', '1,5\n2,25\n', {}, [2, 2], [1, 5, 2, 25]],
   ['a first row that counts up', '0,1,2\n3,4,5\n', {}, [2, 3], [0, 1, 2, 3, 4, 5]],
   ["R's vector", '"x"\n"1" 0.5\n"2" 7\n', {}, [2], [0.5, 7]],
+  ["R's vector, bare", 'x\n1 0.5\n2 7\n', {}, [2], [0.5, 7]],
+  ["R's distances, bare", ',1,2\n1,0,5\n2,5,0\n', {}, [2, 2], [0, 5, 5, 0]],
+  ['three decimals beside semicolons', '1,234;2,345\n', {}, [1, 2], [1.234, 2.345]],
+  ['headings that start with numbers', '10Hz,20Hz\n1,2\n', {}, [1, 2], [1, 2]],
   ["pandas' series", ',0\n0,1.5\n1,2.5\n', {}, [2], [1.5, 2.5]],
   ["pandas' lone NaN", 'v\n1\n""\n3\n', {}, [3], [1, NaN, 3]],
   ['a few decimal commas', '1\n2,5\n3\n', {}, [3], [1, 2.5, 3]],
@@ -85,6 +96,7 @@ test.each([
 
 test.each([
   ['x,y\n1,\nNA,4\n', /2 missing values became NaN, the first at row 2, column 2 \("y"\)/],
+  ['n,x\na,1\nTotal,1\n', /Row 3 \("Total"\) was read as data/],
   ['0,1\n0.5,1.5\n', /Row 1 was read as data.*"header": true/],
   ['land,2019,2020\nA,1,2\n', /Row 1 was read as data/],
 ])('a doubt about %j is said', (text, note) => {
@@ -103,6 +115,7 @@ test.each([
   ['"1,234",5\n', {}, /row 1, column 1: "1,234" could be 1234 or 1.234.*"decimal"/],
   ['7;1.234\n', {}, /row 1, column 2: "1.234" could be 1.234 or 1234/],
   ['v\n1,5\n2,25\n', {}, /row 2: "1,5" could be one number with a decimal comma, or two/],
+  ['x,y\n1,5,2,5\n', {}, /row 1: it has 2 headings, but the rows under it have 4 cells/],
   ['1,05\n2,25\n', {}, /row 1: "1,05" could be one number/],
   ['1,5;2\n3.5;4\n', {}, /row 2, column 1: "3.5".*decimal comma/],
   ['1,2\n"3,4\n5,6\n', {}, /row 2: a quote is never closed/],

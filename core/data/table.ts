@@ -1,7 +1,13 @@
 import { formatCount, listNames, plural } from '../wording.ts';
 import { isMissing, isNumber, markOf, parseNumber, type DecimalMark } from './numbers.ts';
 import { findSeparator, rowsOf, type Row } from './rows.ts';
-import { countsUp, filledWidth, findLayout, type Layout } from './table-layout.ts';
+import {
+  mayStartWithHeader,
+  refuseShortHeader,
+  refuseSplitDecimals,
+  type Survey,
+} from './table-doubts.ts';
+import { filledWidth, findLayout, type Layout } from './table-layout.ts';
 import {
   DataError,
   findColumn,
@@ -22,15 +28,17 @@ export interface TableOptions {
 }
 
 const SAMPLE = { rows: 1000, cells: 50_000, leastRows: 20 };
+const COMMA_NOTE = 'Its decimal mark is a comma.';
+const SUMMARY = /^(?:(?:grand )?totals?|sum|summe|mean|average|all|gesamt):?$/i;
 const MARK_NAMES = { '.': 'point', ',': 'comma' };
 
 /** CSV, TSV and their kin. `text` has plain line ends. */
-export class Table implements Dataset {
+export class Table implements Dataset, Survey {
   readonly names: string[] | undefined;
-  private readonly separator: string;
+  readonly separator: string;
   private readonly skip: number;
-  private readonly sample: Row[] = [];
-  private readonly layout: Layout;
+  readonly sample: Row[] = [];
+  readonly layout: Layout;
 
   constructor(
     private readonly text: string,
@@ -49,7 +57,8 @@ export class Table implements Dataset {
       if (++rows === SAMPLE.rows || (cells > SAMPLE.cells && rows >= SAMPLE.leastRows)) break;
     }
     this.layout = findLayout(this.sample, options.header);
-    if (!options.separator && !options.decimal && !declared) this.refuseSplitDecimals();
+    if (!options.separator && !options.decimal && !declared) refuseSplitDecimals(this);
+    if (!options.skip && options.header === undefined) refuseShortHeader(this);
     const [names] = this.layout.names;
     this.names = names && this.layout.columns.map((column) => names[column] ?? '');
   }
@@ -59,7 +68,7 @@ export class Table implements Dataset {
   }
 
   read(chosen?: readonly Column[]): Values {
-    const { start, width, numeric } = this.layout;
+    const { start, width, numeric, labels } = this.layout;
     const columns = chosen?.map((column) => this.indexOf(column)) ?? this.layout.columns;
     const notes = this.describeLayout(columns);
     const mark = this.options.decimal ?? this.findMark(columns, notes);
@@ -68,6 +77,7 @@ export class Table implements Dataset {
     const missing = { count: 0, first: '' };
     let footer: Row[] = [];
     let emptyRun = 0;
+    let last = start;
 
     const take = (row: Row): void => {
       this.checkWidth(row, !chosen);
@@ -81,6 +91,7 @@ export class Table implements Dataset {
         numbers.push(value ?? NaN);
       }
       lines.push(row.line);
+      last = row;
     };
     for (const row of rowsOf(this.text, this.separator, this.skip)) {
       if (row.kind === 'comment') skipped.comment++;
@@ -107,6 +118,8 @@ export class Table implements Dataset {
         `${plural(missing.count, 'missing value')} became NaN, ${first} ${missing.first}.`,
       );
     }
+    const label = last.cells[labels ?? -1] ?? '';
+    if (SUMMARY.test(label)) notes.push(`Row ${last.line} (${quote(label)}) was read as data.`);
     const count = columns.length;
     return {
       shape: count === 1 && !chosen ? [lines.length] : [lines.length, count],
@@ -184,7 +197,7 @@ export class Table implements Dataset {
       for (const column of kind === 'cells' ? columns : []) {
         const cell = cells[column] ?? '';
         const mark = markOf(cell);
-        if (mark === ',') notes.push('Its decimal mark is a comma.');
+        if (mark === ',') notes.push(COMMA_NOTE);
         if (mark === ',' || mark === '.') return mark;
         // Only beside semicolons does a point stand for thousands with no comma in sight.
         if (mark && (separator === ';' || cell.includes(',')))
@@ -192,26 +205,14 @@ export class Table implements Dataset {
       }
     }
     if (!doubt) return '.';
+    // Semicolons are there to free the comma for this.
+    if (separator === ';' && doubt.cell.includes(',')) {
+      notes.push(COMMA_NOTE);
+      return ',';
+    }
     const [point, comma] = (['.', ','] as const).map((mark) => parseNumber(doubt.cell, mark));
     const message = `${quote(doubt.cell)} could be ${point} or ${comma}, and no other number tells which. Add "decimal": "." for the first, or "decimal": "," for the second.`;
     throw new DataError(message, doubt.spot);
-  }
-
-  /** One column of decimal commas looks like two columns of whole numbers. */
-  private refuseSplitDecimals(): void {
-    const { start, titles, headers } = this.layout;
-    const body = this.sample.filter(({ line, kind }) => kind === 'cells' && line >= start.line);
-    const isDecimal = ({ text }: Row): boolean => /^[-+−]?[\d.]+(?:,\d+(?:e.\d+)?)?$/i.test(text);
-    if (this.separator !== ',' || !body.every(isDecimal)) return;
-    const pairs = body.filter(({ cells }) => cells.length === 2);
-    if (pairs.some(({ text }) => markOf(text) === undefined)) return;
-    const heading = [...titles, ...headers].sort((a, b) => a.line - b.line).at(-1);
-    const isOneColumn =
-      pairs.length < body.length || pairs.some(({ cells }) => /^0\d/.test(cells[1]!));
-    const [pair] = pairs;
-    if (!pair || !(heading ? heading.cells.length === 1 : isOneColumn)) return;
-    const message = `${quote(pair.text)} could be one number with a decimal comma, or two. Add "decimal": "," for one column, or "separator": "," for two.`;
-    throw new DataError(message, { text: `row ${pair.line}`, line: pair.line });
   }
 
   private describeLayout(columns: readonly number[]): string[] {
@@ -224,23 +225,12 @@ export class Table implements Dataset {
         : []),
     ];
     const notes = parts.length > 0 ? [`Skipped ${listNames(parts)}.`] : [];
-    if (headers.length === 0 && this.options.header === undefined && this.mayBeHeader(start)) {
+    if (headers.length === 0 && this.options.header === undefined && mayStartWithHeader(this)) {
       notes.push(
         `Row ${start.line} was read as data. If it names the columns, add "header": true.`,
       );
     }
     return notes;
-  }
-
-  /** Years, or the numbers that pandas gives to columns, above values of another kind. */
-  private mayBeHeader({ cells, line }: Row): boolean {
-    const headings = this.layout.columns.map((column) => cells[column]);
-    const next = this.sample.find((row) => row.kind === 'cells' && row.line > line);
-    if (!next || !countsUp(headings)) return false;
-    const hasFractions = next.cells.some((cell) => markOf(cell) !== undefined);
-    return headings[0] === '0'
-      ? hasFractions
-      : headings.length > 1 && /^(?:19|20)\d\d$/.test(headings[0]!);
   }
 }
 

@@ -95,7 +95,7 @@
     overflow-wrap: anywhere;
   }
 
-  [aria-pressed='true'] {
+  .button[aria-pressed='true'] {
     border-color: var(--accent);
     font-weight: 600;
   }

@@ -14,7 +14,9 @@
   const given = $derived(FILE_OPTIONS.filter((option) => spec[option] !== undefined));
 
   function toColumns(text: string): Column[] | undefined {
-    const columns = (text.match(/"[^"]*"|[^,\s][^,]*/g) ?? []).map((column) =>
+    const columns = (
+      text.replace(/^\s*\[(.*)\]\s*$/, '$1').match(/"[^"]*"|[^,\s][^,]*/g) ?? []
+    ).map((column) =>
       /^[1-9]\d{0,8}\s*$/.test(column) ? Number(column) : column.trim().replace(/^"(.*)"$/, '$1'),
     );
     return columns.length > 0 ? columns : undefined;
