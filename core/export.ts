@@ -1,3 +1,4 @@
+import type { Structs } from './data/structs.ts';
 import type { BufferContents } from './result.ts';
 import {
   elementCount,
@@ -13,13 +14,6 @@ export { asPng, pngNote, pngProblem } from './data/write-png.ts';
 /** A buffer as a file, in pieces so that a large one is never a single string. */
 
 const VALUES_A_PIECE = 65_536;
-
-/** A buffer of structs, which a result holds as a buffer for each field. */
-export interface Structs {
-  shape: number[];
-  /** Named without the buffer's own name. */
-  fields: BufferContents[];
-}
 
 function dtypeOf(type: ScalarType): string {
   return `'${sizeOf(type) === 1 ? '|' : '<'}${type.charAt(0)}${sizeOf(type)}'`;
@@ -60,20 +54,6 @@ export function* asCsv({ type, shape, bytes }: BufferContents): Generator<string
     piece = '';
   }
   yield piece;
-}
-
-/** The fields of the buffer of structs called `name`, if there is one. */
-export function structAmong(buffers: readonly BufferContents[], name: string): Structs | undefined {
-  const fields = buffers
-    .filter((each) => each.name.startsWith(`${name}.`))
-    .map((each) => ({ ...each, name: each.name.slice(name.length + 1) }));
-  const [first] = fields;
-  if (!first) return undefined;
-  // A field that is an array has further axes.
-  const parting = first.shape.findIndex((extent, axis) =>
-    fields.some(({ shape }) => shape[axis] !== extent),
-  );
-  return { shape: parting < 0 ? first.shape : first.shape.slice(0, parting), fields };
 }
 
 /** A structured array, with no padding. */

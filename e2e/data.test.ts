@@ -89,8 +89,10 @@ describe('the command line', () => {
     expect(stderr).toMatch(/a has the shape \[2\]/);
   });
 
-  test('names a file that is missing or too large', async () => {
+  test('names a file that is unused, missing or too large', async () => {
     scratch.write('work/table.csv', '1\n'.repeat(600));
+    const spare = scratch.write('spare.csv', '1');
+    expect((await runWith('table.csv', spare)).stderr).toMatch(/No buffer reads .*spare.csv/);
     expect((await runWith('tabel.csv')).stderr).toMatch(/l.json:1:\d+: .*Did you mean table.csv/);
     const { stdout } = await runWith('table.csv', '--max-data=1K', '--json');
     expect(JSON.parse(stdout).outcome).toBe('limit');

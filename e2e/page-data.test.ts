@@ -84,6 +84,17 @@ test('a kernel, its launch and its table of structs run on WebGPU', async () => 
   await textOf(bench.field('File of p')).toMatch(/2 elements.*no column start at 0: pos.y/);
   expect(await bench.run()).toBe('ok');
   await textOf(bench.result).toMatch(/p.pos.z is as expected/);
+  await bench.button('Commands').click();
+  await bench.page.getByRole('combobox', { name: 'Search' }).fill('Download p.csv');
+  const saving = bench.page.waitForEvent('download');
+  await bench.page
+    .getByRole('option', { name: /all fields/ })
+    .first()
+    .click();
+  expect(readFileSync(await (await saving).path(), 'utf8')).toContain(
+    'w[1]\n0.5,1,0,10.5,7,0,7,3,1\n',
+  );
+
   await bench.field('Fill of p.pos.z').fill('5');
   expect(await bench.run()).toBe('mismatch');
   expect(await bench.field('Expected values of p.pos.z').getAttribute('aria-invalid')).toBe('true');

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { filesNamedIn } from '../../core/data/files.ts';
-import { launchError } from '../../core/diagnostics.ts';
+import { filesNamedIn, hasDataExtension } from '../../core/data/files.ts';
+import { diagnostic, launchError, type Diagnostic } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
 import { fileNameProblem, type Playground, type PlaygroundFile } from '../../core/playground.ts';
 import { largestMessage } from '../../core/protocol.ts';
@@ -47,6 +47,19 @@ export function withDataFiles(playground: Gathered, origin: Origin, limits: Limi
   const [main, ...others] = playground.files;
   const files = [...others.filter(({ name }) => !names.includes(name)), ...data.values()];
   return { files: [main!, ...files.filter(({ name }) => name !== main!.name)], launch };
+}
+
+/** Warns of data files on the command line that nothing reads. */
+export function unusedFiles(paths: readonly string[], { files }: Gathered): Diagnostic[] {
+  const isUsed = (path: string): boolean => files.some(({ name }) => name.endsWith(basename(path)));
+  return paths
+    .filter((path) => hasDataExtension(path) && !isUsed(path))
+    .map((path) => {
+      const advice = /launch\.json$/.test(path)
+        ? 'A launch goes after --launch.'
+        : `Give a buffer "file": ${JSON.stringify(basename(path))}.`;
+      return diagnostic('warning', 'unused-file', `No buffer reads ${path}. ${advice}`);
+    });
 }
 
 /** A launch may be a stranger's, so by itself it reaches only its own folder and the source's. */

@@ -4,7 +4,7 @@ import { locateField, parseLaunchText } from '../../core/launch/text.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { Playground } from '../../core/playground.ts';
 import { asSource, type SourceFile } from '../../core/source/files.ts';
-import { withDataFiles } from './gather-data.ts';
+import { unusedFiles, withDataFiles } from './gather-data.ts';
 import { findLaunchFile, gatherSources } from './gather.ts';
 import { UsageError } from './options.ts';
 import { printEvent } from './report.ts';
@@ -30,10 +30,10 @@ export class Input {
       this.sources = gatherSources(paths, limits);
       const launch = this.readLaunch(main, options, limits);
       const origin = { paths, launchPath: this.launchFile?.name };
-      return {
-        ...withDataFiles({ files: this.sources, launch }, origin, limits),
-        flags: options.flag,
-      };
+      const playground = withDataFiles({ files: this.sources, launch }, origin, limits);
+      for (const diagnostic of unusedFiles(paths, playground))
+        this.print({ type: 'diagnostic', diagnostic });
+      return { ...playground, flags: options.flag };
     }
     if (paths.length > 1)
       throw new UsageError('a link is a whole playground, so no file goes with it.');

@@ -1,13 +1,13 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
+import { structAmong } from '../../core/data/structs.ts';
 import {
   asCsv,
   asNpy,
   asPng,
   pngNote,
   pngProblem,
-  structAmong,
   structsAsCsv,
   structsAsNpy,
 } from '../../core/export.ts';

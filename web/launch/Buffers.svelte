@@ -8,7 +8,7 @@
   import FileOptions from '../data/FileOptions.svelte';
   import FileStatus from '../data/FileStatus.svelte';
   import { getApp } from '../state/app.svelte.ts';
-  import { fillFrom, isImageName } from '../state/data-actions.ts';
+  import { dataFileNames, fillFrom, isImageName } from '../state/data-actions.ts';
   import { chooseFiles } from '../state/import-files.ts';
   import AddButton from './AddButton.svelte';
   import { fromSizes, fromValue, toSizes, toValues } from './field-text.ts';
@@ -132,7 +132,7 @@
                 requestAnimationFrame(() => select.focus());
               }}
             >
-              {#each new Set([...workspace.data.map((each) => each.name), file]) as option (option)}
+              {#each new Set([...dataFileNames(app), file]) as option (option)}
                 <option>{option}</option>
               {/each}
               <option value={ANOTHER_FILE}>Another file…</option>

@@ -1,4 +1,5 @@
-import { asCsv, asNpy, asPng, pngNote } from '../../core/export.ts';
+import type { Structs } from '../../core/data/structs.ts';
+import { asCsv, asNpy, asPng, pngNote, structsAsCsv, structsAsNpy } from '../../core/export.ts';
 import type { BufferContents } from '../../core/result.ts';
 import { messageOf } from '../../core/wording.ts';
 
@@ -6,7 +7,7 @@ const WRITERS = { csv: asCsv, npy: asNpy, png: asPng };
 
 export type Format = keyof typeof WRITERS;
 export interface SaveRequest {
-  buffer: BufferContents;
+  buffer: BufferContents | Structs;
   format: Format;
 }
 export interface SaveReply {
@@ -17,6 +18,10 @@ export interface SaveReply {
 
 function write({ buffer, format }: SaveRequest): SaveReply {
   try {
+    if ('fields' in buffer) {
+      const parts = format === 'csv' ? structsAsCsv(buffer) : structsAsNpy(buffer);
+      return { file: new Blob([...parts] as BlobPart[]) };
+    }
     const file = new Blob([...WRITERS[format](buffer)] as BlobPart[]);
     return { file, note: format === 'png' ? pngNote(buffer) : undefined };
   } catch (error) {

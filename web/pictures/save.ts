@@ -26,7 +26,7 @@ export function fileNameOf({ pictures }: AppState, format: Format): string {
 }
 
 /** Ten million numbers take many seconds to write as text, so a worker does it. */
-function inWorker(request: SaveRequest): Promise<SaveReply> {
+export function inWorker(request: SaveRequest): Promise<SaveReply> {
   const worker = new Worker(new URL('./save-worker.ts', import.meta.url), { type: 'module' });
   return new Promise<SaveReply>((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<SaveReply>) => resolve(data);

@@ -1,10 +1,10 @@
 import { TARGETS, targetsFor } from '../../core/standalone/targets.ts';
+import { dataCommands } from '../data/commands.ts';
 import { pictureCommands } from '../pictures/commands.ts';
 import { TIMED_RUNS, type AppState, type Dialog } from '../state/app.svelte.ts';
-import { bufferNames } from '../state/data-actions.ts';
 import { deleteDraft } from '../state/drafts.ts';
 import { firstExample } from '../state/examples.ts';
-import { chooseFiles, download } from '../state/import-files.ts';
+import { download } from '../state/import-files.ts';
 
 export interface Command {
   label: string;
@@ -64,15 +64,7 @@ export function allCommands(app: AppState): CommandGroups {
       ? [{ label: "Show the author's environment", perform: open({ kind: 'environment' }) }]
       : []),
     { label: 'Add a file', perform: open({ kind: 'file' }) },
-    { label: 'Add a data file', detail: 'CSV, .npy, JSON, image', perform: () => chooseFiles(app) },
-    ...bufferNames(app).map((buffer) => ({
-      label: `Fill ${buffer} from a file`,
-      perform: () => chooseFiles(app, buffer),
-    })),
-    ...workspace.data.map(({ name }) => ({
-      label: `Go to ${name}`,
-      perform: () => app.showData(name),
-    })),
+    ...dataCommands(app),
     {
       label: `Rename ${activeFile.name}`,
       perform: open({ kind: 'file', renaming: activeFile.name }),

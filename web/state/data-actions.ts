@@ -1,4 +1,4 @@
-import { filesNamedIn } from '../../core/data/files.ts';
+import { filesNamedIn, hasDataExtension } from '../../core/data/files.ts';
 import { RunFailure } from '../../core/diagnostics.ts';
 import { bindFile, unbindFile } from '../../core/launch/bind-file.ts';
 import type { Launch } from '../../core/launch/schema.ts';
@@ -18,6 +18,12 @@ function launchOf({ workspace: { launch } }: AppState): Launch | undefined {
 
 export function bufferNames(app: AppState): string[] {
   return Object.keys(launchOf(app)?.buffers ?? {});
+}
+
+/** Those that were added, and those that were typed into the editor. */
+export function dataFileNames({ workspace }: AppState): string[] {
+  const typed = workspace.files.filter(({ name }) => hasDataExtension(name));
+  return [...workspace.data, ...typed].map(({ name }) => name);
 }
 
 export function buffersFilledFrom(app: AppState, file: string): string[] {

@@ -1,9 +1,11 @@
 import { untrack } from 'svelte';
+import { filesNamedIn } from '../../core/data/files.ts';
 import { diagnostic, launchError, RunFailure } from '../../core/diagnostics.ts';
 import { neededFor } from '../../core/launch/names.ts';
 import type { Launch } from '../../core/launch/schema.ts';
 import type { FileShape, FileShapes } from '../../core/launch/scope.ts';
 import { structsTaking } from '../../core/launch/structs.ts';
+import type { SourceFile } from '../../core/source/files.ts';
 import { own } from '../../core/validation.ts';
 import type { Preview, PreviewRequest } from '../data/preview-worker.ts';
 import type { Workspace } from './workspace.svelte.ts';
@@ -47,6 +49,12 @@ export class Previews implements FileShapes {
     throw launchError(`buffers.${buffer}.file`, 'the file is still being read.');
   }
 
+  /** A table may be typed into the editor like a source. */
+  private typedFiles(): SourceFile[] {
+    const named = [...filesNamedIn(this.workspace.launch).values()];
+    return this.workspace.files.filter(({ name }) => named.includes(name));
+  }
+
   private describe(): string {
     const { launch, data, dataFiles, kernels = [] } = this.workspace;
     if (!launch || launch instanceof RunFailure || !dataFiles) return '';
@@ -60,11 +68,17 @@ export class Previews implements FileShapes {
       ),
     ].map((name) => own(constants, name) ?? own(defines, name) ?? own(buffers, name));
     const structs = structsTaking(launch, kernels);
-    return JSON.stringify([filled, sizes, data, filled.map(([name]) => structs.get(name))]);
+    return JSON.stringify([
+      filled,
+      sizes,
+      data,
+      this.typedFiles(),
+      filled.map(([name]) => structs.get(name)),
+    ]);
   }
 
   private read(subject: string): Worker {
-    const { dataFiles: files = [], kernels } = this.workspace;
+    const { dataFiles = [], kernels } = this.workspace;
     const launch = forReading(this.workspace.launch as Launch);
     const worker = new Worker(new URL('../data/preview-worker.ts', import.meta.url), {
       type: 'module',
@@ -79,6 +93,7 @@ export class Previews implements FileShapes {
       const failed = { diagnostics: [diagnostic('error', 'data-file', message)] };
       finish(new Map(Object.keys(launch.buffers ?? {}).map((name) => [name, failed])));
     };
+    const files = [...dataFiles, ...this.typedFiles()];
     worker.postMessage({ launch, files, kernels } satisfies PreviewRequest);
     return worker;
   }

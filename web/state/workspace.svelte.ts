@@ -124,8 +124,9 @@ export class Workspace {
     const needed = [...filesNamedIn(launch)]
       .filter(([buffer]) => purpose === 'run' || measured.has(buffer))
       .map(([, file]) => file);
-    const isNeeded = ({ name }: PlaygroundFile, index: number): boolean =>
-      index < this.files.length || needed.includes(name);
+    const { sources } = splitFiles({ files, launch });
+    const isNeeded = (file: PlaygroundFile, index: number): boolean =>
+      index < this.files.length || sources.includes(file) || needed.includes(file.name);
     return { files: files.filter(isNeeded), launch, flags };
   }
 
