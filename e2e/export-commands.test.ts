@@ -110,7 +110,7 @@ describe('Export in the page', () => {
     const bench = await open();
     await bench.pasteCode(DOUBLE);
     await command(bench, 'Export as OpenCL');
-    await bench.button('PyOpenCL script').click();
+    await bench.page.getByRole('radio', { name: 'PyOpenCL script' }).check();
     const { name, bytes } = await download(bench);
     expect(name).toMatch(/_main\.py$/);
     const { stdout } = await buildAndRun(scratch.write(join('page', name), bytes));

@@ -68,15 +68,14 @@ describe.each(['opencl', 'pyopencl'])('an export to %s', (target) => {
     expectFormulas(saved, result);
   });
 
-  test('passes images and samplers', async () => {
+  test('passes images and samplers, and fails on a mismatch', async () => {
     const { cl, launch } = IMAGE_CASES[1];
-    const { status, stdout, stderr } = await both(source('k.cl', cl, launch));
-    expect(status, stderr).toBe(0);
-    expect(stdout).toContain('dst is as expected');
-  });
-
-  test('fails on a mismatch', async () => {
-    const { status, stdout } = await both(source('k.cl', AWKWARD_CL, WRONG));
+    const buffers = { ...launch.buffers, ...WRONG.buffers };
+    const steps = [...launch.steps, ...WRONG.steps];
+    const { status, stdout, stderr } = await both(
+      source('k.cl', cl + AWKWARD_CL, { ...launch, buffers, steps }),
+    );
+    expect(stdout, stderr).toContain('dst is as expected');
     expect(status).toBe(1);
     expect(stdout).toContain('out is wrong in 1 of 3 elements: element 2 is 0, expected 5');
     expect(stdout).toContain('fine is as expected');
@@ -121,16 +120,15 @@ describe('an export to html', () => {
     expect(stdout).toContain('is as expected');
   });
 
-  test('draws a buffer whose view is a picture', async () => {
-    const picture = { type: 'f32', shape: [2, 3], fill: 'i', view: 'heatmap' };
-    const { page } = await open(
-      source('k.wgsl', ROTATE, { ...WRONG, buffers: { ...WRONG.buffers, picture } }),
-    );
-    const pixels =
-      "[...document.querySelector('canvas').getContext('2d').getImageData(0, 1, 3, 1).data]";
-    expect(await page.evaluate(pixels)).toEqual(
-      [153, 204, 255].flatMap((grey) => [grey, grey, grey, 255]),
-    );
+  test.each([
+    [{ type: 'f32', fill: 'i', view: 'heatmap' }, [204, 204, 204, 255]],
+    [{ type: 'u32', fill: '0xff302000 + i', view: 'image' }, [4, 0x20, 0x30, 255]],
+  ])('draws a buffer whose view is a picture: %j', async (spec, pixel) => {
+    const buffers = { ...WRONG.buffers, picture: { shape: [2, 3], ...spec } };
+    const { page } = await open(source('k.wgsl', ROTATE, { ...WRONG, buffers }));
+    const read =
+      "[...document.querySelector('canvas').getContext('2d').getImageData(1, 1, 1, 1).data]";
+    expect(await page.evaluate(read)).toEqual(pixel);
   });
 
   test.each([

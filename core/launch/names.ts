@@ -1,3 +1,4 @@
+import { ADDRESS_MODES, FILTERS } from '../image.ts';
 import type { Kernel, ValueType } from '../signature.ts';
 import { findKernel } from '../signature.ts';
 import { isRecord, own } from '../validation.ts';
@@ -10,6 +11,12 @@ const NAME = /(?<![\p{L}\p{N}_.])[\p{L}_][\p{L}\p{N}_]*(?![\p{L}\p{N}_]|\s*\()/g
 
 const LABELS = ['type', 'file', 'kernel', 'view', 'column', 'columns', 'separator'];
 
+function isSamplerMode(key: string, value: unknown): boolean {
+  const modes: readonly unknown[] =
+    key === 'filter' ? FILTERS : key === 'address' ? ADDRESS_MODES : [];
+  return modes.includes(value);
+}
+
 /** A copy with every expression and buffer reference passed through `change`. */
 function mapReferences<T>(value: T, change: (text: string) => string, isSpec = true): T {
   if (typeof value === 'string') return change(value) as T;
@@ -17,7 +24,7 @@ function mapReferences<T>(value: T, change: (text: string) => string, isSpec = t
     return value.map((item: unknown) => mapReferences(item, change, isSpec)) as T;
   if (!isRecord(value)) return value;
   const members = Object.entries(value).map(([key, inner]) => {
-    const isLabel = isSpec && LABELS.includes(key) && !isRecord(inner);
+    const isLabel = isSpec ? LABELS.includes(key) && !isRecord(inner) : isSamplerMode(key, inner);
     const holdsNames = ['args', 'constants', 'defines', 'symbols'].includes(key);
     return [key, isLabel ? inner : mapReferences(inner, change, isSpec && !holdsNames)];
   });

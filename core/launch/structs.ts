@@ -135,6 +135,15 @@ export function fieldShape(shape: readonly number[], { axes }: StructField): num
   return [...shape, ...axes.map(({ count }) => count)];
 }
 
+/** Where a field's values are in one struct. */
+export function offsetsOf({ offset, axes }: StructField): number[] {
+  return axes.reduce(
+    (outer, { count, stride }) =>
+      outer.flatMap((start) => Array.from({ length: count }, (_, at) => start + at * stride)),
+    [offset],
+  );
+}
+
 /** Calls `move` with where each of a field's values is among the structs, and where in its own buffer. */
 function eachValue(
   field: StructField,
@@ -142,11 +151,7 @@ function eachValue(
   length: number,
   move: (spread: number, packed: number) => void,
 ): void {
-  const offsets = field.axes.reduce(
-    (outer, { count, stride }) =>
-      outer.flatMap((start) => Array.from({ length: count }, (_, at) => start + at * stride)),
-    [field.offset],
-  );
+  const offsets = offsetsOf(field);
   const width = sizeOf(field.type);
   for (let start = 0, packed = 0; start < length; start += size) {
     for (const offset of offsets)

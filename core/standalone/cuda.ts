@@ -7,7 +7,7 @@ import { callsIn, type Call, type Member, type Outline, type Passed } from './ou
 import { CUDA_SUPPORT } from './support/cuda.ts';
 import { cannotExport } from './targets.ts';
 import { commented, paragraphs, quoted, shellWord, wordsIn } from './text.ts';
-import { USAGE, type ExportedFile } from './writer.ts';
+import type { ExportedFile } from './writer.ts';
 
 /** The words of `run` that are not in the launch: a macro cannot stand for one of these there. */
 const METHODS = wordsIn('fill load check put memory initial data size swap vector run i row col');
@@ -68,9 +68,7 @@ export class CudaWriter extends CppWriter {
     ]);
     const macros = this.macros();
     const program = paragraphs(
-      this.header(
-        `Exported from Lanewise. Build and run it with:\n\n    ${this.buildCommand()}\n    ./${stem} [FOLDER]\n\n${USAGE}`,
-      ),
+      this.header([this.buildCommand(), `./${stem}`], 'It takes the first card.'),
       ['#include <cuda_runtime.h>'],
       STANDARD_HEADERS,
       macros,
@@ -79,11 +77,7 @@ export class CudaWriter extends CppWriter {
         : [files[0]!.text.trimEnd()],
       this.clearOfMacros(macros, this.helpers(CUDA_SUPPORT, run), run),
     );
-    return [
-      { name: `${stem}_main.cu`, content: `${program.join('\n')}\n` },
-      ...this.sourceFiles(),
-      ...this.dataFiles,
-    ];
+    return this.withCompanions(`${stem}_main.cu`, program.join('\n'));
   }
 
   protected call({ kernel, groups, threads, sharedBytes, args }: Call): string[] {

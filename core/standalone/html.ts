@@ -6,8 +6,16 @@ import type { Call, Outline, Passed } from './outline.ts';
 import { pageAround } from './support/page.ts';
 import { SCRIPT_SUPPORT } from './support/script.ts';
 import { WEBGPU_SUPPORT } from './support/webgpu.ts';
-import { asScriptString, indented, paragraphs, quoted, supportFor, wordsIn } from './text.ts';
-import { withFinalNewline, Writer, type ExportedFile, type Syntax } from './writer.ts';
+import {
+  asScriptString,
+  indented,
+  paragraphs,
+  quoted,
+  supportFor,
+  withFinalNewline,
+  wordsIn,
+} from './text.ts';
+import { Writer, type ExportedFile, type Syntax } from './writer.ts';
 
 const JAVASCRIPT: Syntax = {
   toReal: 'Number',
@@ -99,9 +107,9 @@ export class HtmlWriter extends Writer {
       const { identifier } = this.names.constant(name);
       return identifier === key ? key : `${quoted(key)}: ${identifier}`;
     });
-    const pictures = buffers
-      .filter(({ isPicture }) => isPicture)
-      .map(({ name }) => `draw(${this.names.array(name)});`);
+    const pictures = buffers.flatMap(({ name, picture }) =>
+      picture ? [`draw(${this.names.array(name)}, ${quoted(picture)});`] : [],
+    );
     const checks = this.checks();
     const body = paragraphs(
       [

@@ -1,18 +1,11 @@
 import { openClFormat, openClSampler } from '../image.ts';
 import type { Parameter } from '../signature.ts';
-import { rootSources } from '../source/includes.ts';
 import { CPP, CppWriter, isCppWord, STANDARD_HEADERS } from './cpp.ts';
+import { MEMORY_FLAGS, openClBuild } from './opencl-build.ts';
 import type { Call, Outline, Passed } from './outline.ts';
 import { OPENCL_SUPPORT } from './support/opencl.ts';
 import { asCppString, paragraphs, quoted } from './text.ts';
-import { USAGE, withFinalNewline, type ExportedFile } from './writer.ts';
-
-/** The text to compile: the one source itself, or lines that include each from the folder beside the program. */
-export function openClSource({ files }: Outline): { text: string; flags: string[] } {
-  if (files.length === 1) return { text: withFinalNewline(files[0]!.text), flags: [] };
-  const includes = rootSources(files).map(({ name }) => `#include "${name}"\n`);
-  return { text: includes.join(''), flags: ['-Isrc'] };
-}
+import type { ExportedFile } from './writer.ts';
 
 export class OpenClWriter extends CppWriter {
   constructor(outline: Outline) {
@@ -23,26 +16,16 @@ export class OpenClWriter extends CppWriter {
   }
 
   files(): ExportedFile[] {
-    const { stem, flags, constants } = this.outline;
-    const source = openClSource(this.outline);
-    const options = [
-      ...[...source.flags, ...flags].map(quoted),
-      ...constants
-        .filter(({ isDefine }) => isDefine)
-        .map(({ name }) => `define(${quoted(name)}, ${this.names.constant(name).identifier})`),
-    ];
-    const build = this.statement('Program program(', ['SOURCE', `{${options.join(', ')}}`]);
+    const { stem } = this.outline;
+    const { source, options } = openClBuild(this.outline, this.names);
+    const build = this.statement('Program program(', ['SOURCE', `{${options}}`]);
     const run = this.run([...this.constants(), ...build], this.prepare(), [
       ...this.steps(),
       'program.finish();',
     ]);
-    const others = [...this.sourceFiles(), ...this.dataFiles];
-    const where = others.length > 0 ? ', in this folder,' : '';
-    const commands = `    c++ -std=c++17 -O2 ${stem}_main.cpp -o ${stem} -lOpenCL\n    ./${stem} [FOLDER]`;
+    const commands = [`c++ -std=c++17 -O2 ${stem}_main.cpp -o ${stem} -lOpenCL`, `./${stem}`];
     const program = paragraphs(
-      this.header(
-        `Exported from Lanewise. Build and run it${where} with:\n\n${commands}\n\n${USAGE}\nIt takes the first GPU, or else the first OpenCL device.`,
-      ),
+      this.header(commands, 'It takes the first GPU, or else the first OpenCL device.'),
       [
         '#define CL_TARGET_OPENCL_VERSION 120',
         '#ifdef __APPLE__',
@@ -52,10 +35,10 @@ export class OpenClWriter extends CppWriter {
         '#endif',
       ],
       STANDARD_HEADERS,
-      [`const char* const SOURCE = ${asCppString(`\n${source.text}`)};`],
+      [`const char* const SOURCE = ${asCppString(source)};`],
       this.host(this.helpers(OPENCL_SUPPORT, run), run),
     );
-    return [{ name: `${stem}_main.cpp`, content: `${program.join('\n')}\n` }, ...others];
+    return this.withCompanions(`${stem}_main.cpp`, program.join('\n'));
   }
 
   protected call({ kernel, groups, global, threads, offset, args }: Call): string[] {
@@ -78,9 +61,7 @@ export class OpenClWriter extends CppWriter {
         return `Local(${this.printer.number(value.bytes)})`;
       case 'image': {
         const { order, type } = openClFormat(value);
-        const access = { read: 'READ_ONLY', write: 'WRITE_ONLY', 'read-write': 'READ_WRITE' }[
-          value.access
-        ];
+        const access = MEMORY_FLAGS[value.access];
         return `Image(${this.names.array(value.buffer)}, CL_${order}, CL_${type}, CL_MEM_${access})`;
       }
       case 'sampler': {

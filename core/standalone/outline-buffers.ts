@@ -3,7 +3,7 @@ import type { Buffers, PlannedBuffer } from '../launch/buffers.ts';
 import type { LaunchData } from '../launch/data.ts';
 import type { BufferSpec, FieldSpec, Launch, Quantity } from '../launch/schema.ts';
 import { fieldSpecs } from '../launch/struct-columns.ts';
-import type { StructField } from '../launch/structs.ts';
+import { offsetsOf } from '../launch/structs.ts';
 import { elementCount, formatScalar, viewAs, type Scalar } from '../scalar.ts';
 import { numberDraws } from './draws.ts';
 import { contains, number, POSITIONS, type Formula } from './formula.ts';
@@ -24,8 +24,12 @@ export function outlineBuffers(
     const buffer = buffers.get(name)!;
     const shape = formulas.shape(name);
     if (spec.type !== 'struct') {
-      const isPicture = (spec.view === 'image' || spec.view === 'heatmap') && shape.length > 1;
-      return { ...outlineArray(buffer, shape, spec, [], formulas), isPicture };
+      const { view } = spec;
+      const isPicture = (view === 'image' || view === 'heatmap') && shape.length > 1;
+      return {
+        ...outlineArray(buffer, shape, spec, [], formulas),
+        ...(isPicture && { picture: view }),
+      };
     }
     const layout = data.layout(name);
     const fields = layout.fields.map((field, index) => {
@@ -34,7 +38,7 @@ export function outlineBuffers(
       const array = outlineArray(buffer.parts[index]!.shown, extents, spec, own, formulas);
       return { ...array, offsets: offsetsOf(field) };
     });
-    return { name, type: 'u8', shape: [...shape, number(layout.size)], fields, isPicture: false };
+    return { name, type: 'u8', shape: [...shape, number(layout.size)], fields };
   });
 }
 
@@ -88,12 +92,4 @@ function valuesOf(
       : number(Number(formatScalar(type, value)));
   });
   return { kind: 'list', items: stored };
-}
-
-function offsetsOf({ offset, axes }: StructField): number[] {
-  return axes.reduce(
-    (outer, { count, stride }) =>
-      outer.flatMap((start) => Array.from({ length: count }, (_, at) => start + at * stride)),
-    [offset],
-  );
 }

@@ -44,7 +44,7 @@ export interface OutlineArray {
 export interface OutlineBuffer extends OutlineArray {
   /** Where it holds structs. It is then bytes, with their size as its last axis. */
   fields?: OutlineField[];
-  isPicture: boolean;
+  picture?: 'image' | 'heatmap';
 }
 
 export interface OutlineField extends OutlineArray {

@@ -1,10 +1,10 @@
 import { openClFormat, openClSampler } from '../image.ts';
 import type { Parameter } from '../signature.ts';
-import { openClSource } from './opencl.ts';
+import { MEMORY_FLAGS, openClBuild } from './opencl-build.ts';
 import type { Call, Outline, Passed } from './outline.ts';
 import { PYTHON_SUPPORT } from './support/python.ts';
 import { asPythonString, indented, paragraphs, quoted, supportFor, wordsIn } from './text.ts';
-import { USAGE, Writer, type ExportedFile, type Syntax } from './writer.ts';
+import { Writer, type ExportedFile, type Syntax } from './writer.ts';
 
 const INVERSES = ['sin', 'cos', 'tan', 'sinh', 'cosh', 'tanh', 'tan2'].map(
   (name) => [`a${name}`, `np.arc${name}`] as const,
@@ -95,21 +95,12 @@ export class PythonWriter extends Writer {
   }
 
   files(): ExportedFile[] {
-    const { stem, flags, constants } = this.outline;
-    const source = openClSource(this.outline);
-    const options = [
-      ...[...source.flags, ...flags].map(quoted),
-      ...constants
-        .filter(({ isDefine }) => isDefine)
-        .map(({ name }) => `define(${quoted(name)}, ${this.names.constant(name).identifier})`),
-    ];
+    const { stem } = this.outline;
+    const { source, options } = openClBuild(this.outline, this.names);
     const checks = this.checks();
     const saves = this.forShown('save', 'folder');
     const body = paragraphs(
-      [
-        ...this.constants(),
-        ...this.statement('program = Program(', ['SOURCE', `[${options.join(', ')}]`]),
-      ],
+      [...this.constants(), ...this.statement('program = Program(', ['SOURCE', `[${options}]`])],
       this.prepare(),
       [...this.steps(), 'queue.finish()'],
       [
@@ -124,17 +115,15 @@ export class PythonWriter extends Writer {
       '    """The launch. Numbers are doubles until they are stored."""',
       ...indented(body, '    '),
     ].join('\n');
-    const others = [...this.sourceFiles(), ...this.dataFiles];
-    const where = others.length > 0 ? ', in this folder,' : '';
-    const howToRun = `Exported from Lanewise. It needs PyOpenCL and an OpenCL driver. Run it${where} with:\n\n    python3 ${stem}_main.py [FOLDER]\n\n${USAGE}\nPYOPENCL_CTX chooses the device.`;
+    const needs = 'It needs PyOpenCL and an OpenCL driver. PYOPENCL_CTX chooses the device.';
     const top = paragraphs(
       // Python takes "coding:" in the first two lines as an order, so the title starts on the third.
-      ['#!/usr/bin/env python3', '#', ...this.header(howToRun)],
+      ['#!/usr/bin/env python3', '#', ...this.header([`python3 ${stem}_main.py`], needs)],
       [IMPORTS],
-      [`SOURCE = ${asPythonString(`\n${source.text}`)}`],
+      [`SOURCE = ${asPythonString(source)}`],
     );
     const program = [top.join('\n'), run, ...supportFor(PYTHON_SUPPORT, run), MAIN].join('\n\n\n');
-    return [{ name: `${stem}_main.py`, content: `${program}\n` }, ...others];
+    return this.withCompanions(`${stem}_main.py`, program);
   }
 
   protected call({ kernel, groups, global, threads, offset, args }: Call): string[] {
@@ -159,9 +148,7 @@ export class PythonWriter extends Writer {
         return `cl.LocalMemory(size_of(${this.printer.number(value.bytes)}))`;
       case 'image': {
         const { order, type } = openClFormat(value);
-        const access = { read: 'READ_ONLY', write: 'WRITE_ONLY', 'read-write': 'READ_WRITE' }[
-          value.access
-        ];
+        const access = MEMORY_FLAGS[value.access];
         return `Image(${[this.names.array(value.buffer), ...[order, type, access].map(quoted)].join(', ')})`;
       }
       case 'sampler': {

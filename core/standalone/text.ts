@@ -21,6 +21,10 @@ export function commented(marker: '//' | '#', text: string): string[] {
   });
 }
 
+export function withFinalNewline(text: string): string {
+  return text.endsWith('\n') ? text : `${text}\n`;
+}
+
 export function asHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
@@ -89,8 +93,8 @@ export function folded(call: string, from: number): string[] {
     start = best.at + 1;
     breaks = breaks.filter((each) => each.at > best.at);
   }
-  const [first = '', ...rest] = [...lines, call.slice(start)];
-  return [first, ...indented(rest, '    ')];
+  const all = [...lines, call.slice(start)];
+  return all.map((line, index) => (index > 0 ? `    ${line}` : line));
 }
 
 /** The groups that are not empty, with a blank line between them. */

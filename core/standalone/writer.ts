@@ -42,12 +42,15 @@ export interface Syntax extends Dialect {
   positions(used: ReadonlySet<string>): string[];
 }
 
+const USAGE = `It prints the start of each buffer, and exits with 1 on a mismatch or an error.
+Given a FOLDER, it also writes each buffer there as raw little-endian values.`;
+
 /** Writes the launch as the body of a program. Each target adds its kernel calls and its frame. */
 export abstract class Writer {
   protected readonly names: Namer;
   protected readonly printer: Printer;
   /** What the program reads at run time. */
-  protected readonly dataFiles: ExportedFile[] = [];
+  private readonly dataFiles: ExportedFile[] = [];
 
   constructor(
     protected readonly outline: Outline,
@@ -167,18 +170,29 @@ export abstract class Writer {
     return `${array}.load(${quoted(name)})${this.syntax.end}`;
   }
 
-  /** The sources, for a program that cannot hold them itself. */
-  protected sourceFiles(): ExportedFile[] {
+  /** The program, then the sources that it cannot hold itself, and its data. */
+  protected withCompanions(name: string, program: string): ExportedFile[] {
     const { files } = this.outline;
-    return files.length > 1
-      ? files.map(({ name, text }) => ({ name: `src/${name}`, content: text }))
-      : [];
+    const sources = files.length > 1 ? files : [];
+    return [
+      { name, content: `${program}\n` },
+      ...sources.map((file) => ({ name: `src/${file.name}`, content: file.text })),
+      ...this.dataFiles,
+    ];
   }
 
-  protected header(howToRun: string): string[] {
-    const { title, notes } = this.outline;
-    const parts = [title, notes, howToRun].filter((part) => part !== '');
-    return commented(this.syntax.comment, parts.join('\n\n'));
+  /** For a program of the command line, once its body is written. The last command starts it. */
+  protected header(commands: string[], more: string): string[] {
+    const { title, notes, files } = this.outline;
+    const where = files.length > 1 || this.dataFiles.length > 0 ? ', in this folder' : '';
+    const parts = [
+      title,
+      notes,
+      `Exported from Lanewise. To ${commands.length > 1 ? 'build and ' : ''}run it${where}:`,
+      `${indented(commands, '    ').join('\n')} [FOLDER]`,
+      `${USAGE}\n${more}`,
+    ];
+    return commented(this.syntax.comment, parts.filter((part) => part !== '').join('\n\n'));
   }
 
   private declare({ name, type, shape }: OutlineArray, kind: string, more: string[]): string[] {
@@ -224,12 +238,4 @@ export abstract class Writer {
       ...arrays.map(({ name }) => this.names.array(name)),
     ]);
   }
-}
-
-/** What the header of a program for the command line says after its commands. */
-export const USAGE = `It prints the start of each buffer, and exits with 1 if anything fails or is not as expected.
-Given a FOLDER, it also writes each buffer there as raw little-endian values.`;
-
-export function withFinalNewline(text: string): string {
-  return text.endsWith('\n') ? text : `${text}\n`;
 }

@@ -94,8 +94,10 @@ export async function openPage(browser, path: string) {
   const outcome = await status.getAttribute('data-outcome');
   expect(fetched).toHaveLength(1);
   const links = await page.evaluate(`Promise.all([...document.links].map(async ({ text, href }) =>
-    [text, [...new Uint8Array(await (await fetch(href)).arrayBuffer())]]))`);
-  const saved = Object.fromEntries(links.map(([name, bytes]) => [name, Uint8Array.from(bytes)]));
+    [text, new Uint8Array(await (await fetch(href)).arrayBuffer()).join()]))`);
+  const saved = Object.fromEntries(
+    links.map(([name, bytes]) => [name, Uint8Array.from(bytes.split(','))]),
+  );
   const [message, stdout] = [await status.innerText(), await page.locator('#output').innerText()];
   return { page, outcome, message, stdout, saved };
 }

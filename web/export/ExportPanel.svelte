@@ -42,15 +42,12 @@
 
 <div class="about">
   {#if targets.length > 1}
-    <div role="group" aria-label="Export as">
+    <div role="radiogroup" aria-label="Export as">
       {#each targets as each (each)}
-        <button
-          class="button outlined"
-          aria-pressed={each === target}
-          onclick={() => (target = each)}
-        >
+        <label>
+          <input type="radio" name="target" value={each} bind:group={target} />
           {TARGETS[each].label}
-        </button>
+        </label>
       {/each}
     </div>
   {/if}
@@ -86,16 +83,28 @@
 </footer>
 
 <style>
+  /* Room for lines of a hundred characters. */
+  :global([data-dialog-content]):has(> .about) {
+    width: min(52rem, 100vw - 1.5rem);
+  }
+
   .about {
     display: grid;
     gap: 0.5rem;
     padding: 0 1rem 0.25rem;
   }
 
-  [role='group'] {
+  [role='radiogroup'] {
     display: flex;
     flex-wrap: wrap;
-    gap: 0.35rem;
+    gap: 0.35rem 1.25rem;
+    accent-color: var(--accent);
+  }
+
+  input {
+    margin: 0;
+    outline-offset: 2px;
+    vertical-align: -0.1em;
   }
 
   .problem {
@@ -124,6 +133,10 @@
   footer > span {
     flex: 1 1 8rem;
     overflow-wrap: anywhere;
+
+    &:empty {
+      display: none;
+    }
   }
 
   .primary {

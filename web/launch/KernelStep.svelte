@@ -1,12 +1,18 @@
 <script lang="ts">
   import { formatExtent } from '../../core/launch/geometry.ts';
   import type { KernelStep } from '../../core/launch/schema.ts';
-  import { findKernel } from '../../core/signature.ts';
+  import { findKernel, type ValueType } from '../../core/signature.ts';
   import { own } from '../../core/validation.ts';
   import { getApp } from '../state/app.svelte.ts';
   import { fromSizes, fromValue, toArgument, toOptional, toSizes } from './field-text.ts';
   import Field from './Field.svelte';
   import { getForm } from './form.ts';
+
+  const BY_NAME = 'Left empty, it takes the buffer or constant of its own name.';
+  const HINTS: Partial<Record<ValueType['kind'], string>> = {
+    image: 'It takes a buffer of rows, columns and 1, 2 or 4 channels.',
+    sampler: 'filter is nearest or linear; address is edge, border, repeat or mirror.',
+  };
 
   const { step, at }: { step: KernelStep; at: string } = $props();
   const { workspace } = getApp();
@@ -26,6 +32,13 @@
   $effect.pre(() => {
     if (usesGlobal || step.groups) grid = usesGlobal ? 'global' : 'groups';
   });
+
+  function placeholderFor(name: string, type: ValueType | undefined): string {
+    if (type?.kind === 'sampler') return '{ filter: nearest, address: edge }';
+    return type?.kind === 'struct'
+      ? `{ ${type.fields.map((field) => field.name).join(', ')} }`
+      : name;
+  }
 
   function choose(name: string): void {
     form.set(`${at}.kernel`, name);
@@ -98,11 +111,8 @@
           caption="{name} ="
           text={fromValue(own(step.args, name))}
           read={(text) => (text.trim() ? toArgument(text) : undefined)}
-          placeholder={type?.kind === 'struct'
-            ? `{ ${type.fields.map((field) => field.name).join(', ')} }`
-            : name}
-          hint={type &&
-            `${type.name} ${name}. Left empty, it takes the buffer or constant of its own name.`}
+          placeholder={placeholderFor(name, type)}
+          hint={type && `${type.name} ${name}. ${HINTS[type.kind] ?? BY_NAME}`}
         />
       {/each}
     </div>

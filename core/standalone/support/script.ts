@@ -168,14 +168,22 @@ function show(...arrays) {
 }`,
 
   draw: `
-// A last axis of 3 or 4 is colour. Anything else is grey, from its least value to its greatest.
-function draw({ name, shape, result, Type }) {
-  const channels = shape.length > 2 && [3, 4].includes(shape.at(-1)) ? shape.at(-1) : 1;
+// An image's last axis of 3 or 4 is colour. Anything else is grey, from least to greatest.
+function draw({ name, shape, result, Type }, view) {
+  const isImage = view === "image";
+  if (isImage && (Type === Uint32Array || Type === Int32Array) && shape.length === 2) {
+    // WGSL has no bytes, so a pixel is often four of them packed in a word.
+    const bytes = new Uint8Array(result.buffer).slice();
+    const uses = (first) => bytes.some((byte, at) => at % 4 >= first && byte > 0);
+    if (uses(2) && !uses(3)) for (let at = 3; at < bytes.length; at += 4) bytes[at] = 255;
+    if (uses(2)) [shape, result, Type] = [[...shape, 4], bytes, Uint8Array];
+  }
+  const channels = isImage && [3, 4].includes(shape[2]) ? shape[2] : 1;
   const width = shape.at(channels > 1 ? -2 : -1);
   const picture = new ImageData(width, result.length / channels / width);
   const values = Float64Array.from(result, Number);
   const finite = values.filter(Number.isFinite);
-  let [low, high] = [0, Type === Uint8Array ? 255 : 1];
+  let [low, high] = [0, Type.name.startsWith("Float") ? 1 : 255];
   if (channels === 1) low = finite.reduce((a, b) => Math.min(a, b), Infinity);
   if (channels === 1) high = finite.reduce((a, b) => Math.max(a, b), -Infinity);
   for (let at = 0; at < picture.data.length; at++) {
