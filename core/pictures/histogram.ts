@@ -1,9 +1,9 @@
 import type { Extent, Series } from './numbers.ts';
 import { inStints, type Work } from './work.ts';
 
-/** Bin `k` holds the values from `start + k * step` up to, but not including, the next bin's. */
+/** Bin `k` holds the values from `(first + k) * step` up to, but not including, the next bin's. */
 export interface Bins {
-  start: number;
+  first: number;
   step: number;
   count: number;
 }
@@ -26,18 +26,14 @@ export function binsFor(
   most: number,
 ): Bins {
   const least = max / most - min / most;
+  if (min > max) return { first: 0, step: 1, count: 1 };
   // One value gets one bin, which is wide enough to have two edges.
-  if (!(min < max))
-    return {
-      start: min === max ? min : 0,
-      step: min === max && !isWhole ? Math.abs(min) : 1,
-      count: 1,
-    };
+  if (min === max && !isWhole) return { first: Math.sign(min), step: Math.abs(min), count: 1 };
   // Steps finer than the doubles around the values would make bins that nothing can fall in.
   const finest = isWhole ? 1 : Number.MIN_VALUE * 2 ** 52;
   const step = roundStep(Math.max(least, finest, Math.max(-min, max) * 2 ** -48));
   const first = Math.floor(min / step);
-  return { start: first * step, step, count: Math.floor(max / step) - first + 1 };
+  return { first, step, count: Math.floor(max / step) - first + 1 };
 }
 
 export function* histogramOf(
@@ -46,8 +42,7 @@ export function* histogramOf(
   isWrong?: Uint8Array,
 ): Work<Histogram> {
   const [counts, wrong] = [new Float64Array(bins.count), new Float64Array(bins.count)];
-  const { step } = bins;
-  const first = Math.round(bins.start / step);
+  const { first, step } = bins;
   yield* inStints(count, (from, to) => {
     for (let at = from, index = offset + from * stride; at < to; at++, index += stride) {
       const value = values[index]!;

@@ -33,6 +33,7 @@ test('honest frames and expected values pass, but only where they were asked for
 
 test.each([
   ['an animation of another buffer', [animation({ name: 'b' })]],
+  ['an animation of a buffer whose name only starts alike', [animation({ name: 'ab' })]],
   ['a second animation of one buffer', [animation(), animation()]],
   ['frames past the memory limit', [animation({ shape: [4001] })]],
   ['too many frames', [animation({ passes: Array(1002).fill(0) })]],

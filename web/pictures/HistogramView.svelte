@@ -7,6 +7,7 @@
   import { along, FIXED_AXIS, spansOf } from '../../core/pictures/viewport.ts';
   import type { Axis, Pair, Span } from '../../core/pictures/viewport.ts';
   import type { Work } from '../../core/pictures/work.ts';
+  import { formatScalar } from '../../core/scalar.ts';
   import { formatCount, plural } from '../../core/wording.ts';
   import { plotArea, type Scene } from './chart.ts';
   import Legend from './Legend.svelte';
@@ -38,10 +39,13 @@
     const most = Math.min(width / PIXELS_A_BIN, Math.max(16, 2 * Math.sqrt(of.values.length)));
     const bins = binsFor({ ...of.extent, ...inView }, most);
     const histogram = yield* histogramOf(wholeSeries(of.values), bins, of.wrong?.mask);
-    const { start, step, count, counts, wrong } = histogram;
+    const { first, step, count, counts, wrong } = histogram;
     // An integer stands under the middle of its bar, and not at its edge.
-    const edge = start - (isWhole ? 0.5 : count === 1 ? step / 2 : 0);
-    const xSpan: Span = [edge, Math.min(Number.MAX_VALUE, edge + step * (count - 1) + step)];
+    const shift = isWhole ? 0.5 : min === max ? step / 2 : 0;
+    const xSpan: Span = [
+      Math.max(-Number.MAX_VALUE, first * step - shift),
+      Math.min(Number.MAX_VALUE, (first + count) * step - shift),
+    ];
     const ySpan: Span = [0, 1.05 * Math.max(1, ...counts)];
     const yTicks = ticksOf(ySpan, Math.max(2, height / 50), 1);
     const area = plotArea(width, height, String(of.values.length).length);
@@ -73,13 +77,13 @@
 
   const readout = $derived.by((): Readout | undefined => {
     if (!scene || bin === undefined || bin >= scene.count) return undefined;
-    const { start, step, counts, wrong } = scene;
-    const edge = (at: number): number => Number((start + at * step).toPrecision(15));
+    const { first, step, counts, wrong } = scene;
+    const edge = (at: number): number => Number(((first + at) * step).toPrecision(15));
     const [from, to] = [edge(bin), edge(bin + 1)];
     const isOneValue = min === max || (isWhole && step === 1);
     const range = isWhole ? `${from} to ${to - 1}` : `${from} ≤ value < ${to}`;
     return {
-      value: `${isOneValue ? from : range}: ${plural(counts[bin]!, 'element')}`,
+      value: `${isOneValue ? (min === max ? formatScalar(study.buffer.type, min) : from) : range}: ${plural(counts[bin]!, 'element')}`,
       mistake: wrong[bin] ? `${formatCount(wrong[bin]!)} wrong` : undefined,
       place: `${Number(((100 * counts[bin]!) / study.values.length).toPrecision(3))}%`,
     };
