@@ -129,7 +129,7 @@ test('a slider is one click away, and a burst of moves makes two runs and no fli
     new MutationObserver(() => {
       const isGone = parts.some((part) => !part.isConnected);
       window.hasFlickered ||= isGone || slider.getBoundingClientRect().top !== top;
-    }).observe(pane, { childList: true, subtree: true });
+    }).observe(pane, { childList: true, characterData: true, subtree: true });
     for (let value = 2; value <= 9; value++) {
       slider.value = value;
       slider.dispatchEvent(new Event('input', { bubbles: true }));

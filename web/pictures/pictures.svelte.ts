@@ -111,8 +111,7 @@ export class Pictures {
 
   /** The launch is about its picture, which therefore comes before the rest of the result. */
   get isFeatured(): boolean {
-    const { sliders, animation } = this.launch ?? {};
-    return Boolean(sliders ?? animation) || this.wantedPictures().length > 0;
+    return Boolean(this.launch?.animation) || this.wantedPictures().length > 0;
   }
 
   /** The launch has this buffer, and would open it in another view. */

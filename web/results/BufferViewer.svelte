@@ -10,8 +10,8 @@
   const MOST_BUTTONS = 5;
   const MOST_LETTERS = 28;
 
-  /** A steady viewer keeps its height, whatever comes and goes below it. */
-  const { isSteady }: { isSteady: boolean } = $props();
+  /** One that leads is at the top and keeps its height, whatever comes and goes below it. */
+  const { leads }: { leads: boolean } = $props();
   const { pictures, runs } = getApp();
   const { names, subject, view, film } = $derived(pictures);
   const isTable = $derived(view === 'table');
@@ -21,7 +21,7 @@
 
 {#if subject}
   {const { name, type, shape } = $derived(subject.buffer)}
-  <section aria-label="Buffers" class={{ grows: isTable && !isSteady }}>
+  <section aria-label="Buffers" class={{ follows: !leads, grows: isTable && !leads }}>
     <div class="heading">
       <h3 class="visually-hidden">Buffers</h3>
       {#if names.length > MOST_BUTTONS || names.join('').length > MOST_LETTERS}
@@ -58,7 +58,7 @@
         <Downloads />
       </div>
     </div>
-    <div class={['values', { fixed: isSteady || !isTable, isTable }]}>
+    <div class={['values', { fixed: leads || !isTable, isTable }]}>
       {#if view === 'table'}
         <BufferTable bind:this={table} {subject} />
       {:else}
@@ -87,6 +87,10 @@
     flex-direction: column;
     gap: 0.3rem;
     container-type: inline-size;
+  }
+
+  .follows {
+    order: 1;
   }
 
   .grows {

@@ -16,9 +16,10 @@
   const { runs, devices, workspace, pictures, typing } = app;
   const run = $derived(runs.latest);
   const gap = $derived(devices.gap(workspace.language));
-  // What is watched while it changes comes first, where nothing above can make it jump.
-  const leads = $derived(pictures.isFeatured || typing.isOn);
-  const showsValues = $derived(pictures.subject && (leads || runs.pictured === run));
+  const isWatched = $derived(pictures.isFeatured || !!pictures.launch?.sliders || typing.isOn);
+  // A picture that is watched comes first, and its sliders next, where nothing can make them jump.
+  const leads = $derived(pictures.isFeatured || (isWatched && pictures.view !== 'table'));
+  const showsValues = $derived(pictures.subject && (isWatched || runs.pictured === run));
 
   $effect(() => typing.watch());
 
@@ -44,11 +45,11 @@
     {#if app.wantsListing && app.hasListing}
       <ListingView />
     {:else}
-      {#if run && !leads}{@render findings(run)}{/if}
-      {#if showsValues}<BufferViewer isSteady={leads} />{/if}
+      {#if run && !isWatched}{@render findings(run)}{/if}
+      {#if showsValues}<BufferViewer {leads} />{/if}
       <Sliders />
-      {#if run && leads}{@render findings(run)}{/if}
-      {#if run?.steps.length}<Timings {run} />{/if}
+      {#if run && isWatched}{@render findings(run)}{/if}
+      {#if run?.steps.length}<div class="timings"><Timings {run} /></div>{/if}
       {#if !run}
         <div class="empty muted">
           <p>Press <kbd>{shortcut('Enter')}</kbd> to run.</p>
@@ -69,6 +70,10 @@
     min-height: 0;
     padding: 0.9rem 1rem;
     overflow: auto;
+  }
+
+  .timings {
+    order: 2;
   }
 
   .empty {

@@ -19,8 +19,6 @@ export type RunView = Omit<RunRecord, 'add'>;
 /** Runs the workspace, and compiles it between runs to keep markers and the launch form current. */
 export class Runs {
   latest: RunView | undefined = $state.raw();
-  /** The latest run that has values to show. It outlasts a rerun that fails. */
-  pictured: RunView | undefined = $state.raw();
   running = $state(false);
   /** Counts the pictures of runs that were asked for, as against reruns. */
   premieres = $state(0);
@@ -33,7 +31,8 @@ export class Runs {
   /** What the latest result was made from. */
   private source: { files: unknown; data: unknown; flags: string; launch: string } | undefined =
     $state.raw();
-  private picturedRecord: RunRecord | undefined;
+  private picture: { view: RunView; record: RunRecord; generation: number } | undefined =
+    $state.raw();
   private latestInputs: unknown[] = [];
   private wantsRerun = false;
   private isSlow = false;
@@ -46,6 +45,12 @@ export class Runs {
     private readonly workspace: Workspace,
     private readonly devices: Devices,
   ) {}
+
+  /** The open playground's latest run that has values to show. It outlasts a rerun that fails. */
+  get pictured(): RunView | undefined {
+    const { picture } = this;
+    return picture?.generation === this.workspace.generation ? picture.view : undefined;
+  }
 
   get isOutdated(): boolean {
     const { source, workspace } = this;
@@ -108,7 +113,7 @@ export class Runs {
     if (this.label !== undefined && this.shownFor === this.workspace.generation) return;
     this.current?.abort();
     this.current = this.latest = this.source = this.finished = this.label = undefined;
-    this.pictured = this.picturedRecord = undefined;
+    this.picture = undefined;
     this.running = false;
     this.inspected = '';
     this.markers = [];
@@ -212,9 +217,9 @@ export class Runs {
     const view = (this.latest = viewOf(record));
     this.source = this.finished = this.label = undefined;
     if (hasPicture(view)) {
-      if (!isQuiet && this.picturedRecord !== record) this.premieres++;
-      [this.pictured, this.picturedRecord] = [view, record];
-    } else if (view.outcome && !isQuiet) this.pictured = this.picturedRecord = undefined;
+      if (!isQuiet && this.picture?.record !== record) this.premieres++;
+      this.picture = { view, record, generation: this.workspace.generation };
+    } else if (view.outcome && !isQuiet) this.picture = undefined;
   }
 
   /** Compiles first, so that the launch can follow the source. Gives the time, or undefined if it failed. */
