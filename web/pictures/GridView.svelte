@@ -16,7 +16,7 @@
   import Legend from './Legend.svelte';
   import type { Look } from './look.svelte.ts';
   import NumberBox from './NumberBox.svelte';
-  import { inSlices, Paced } from './paced.svelte.ts';
+  import { finishInSlices, Paced } from './paced.svelte.ts';
   import { gridAxes, paintGrid, type GridDrawing } from './paint-grid.ts';
   import { VIEW_NAMES } from './pictures.svelte.ts';
   import { readoutOf } from './readout.ts';
@@ -126,8 +126,7 @@
 
   /** One pixel for each element, whatever the zoom. */
   function snapshot(): Promise<Pixels> {
-    const work = rasterize(raster, wholeRegion(plane), plane.columns, plane.rows);
-    return new Promise((resolve, reject) => void inSlices(work, resolve).catch(reject));
+    return finishInSlices(rasterize(raster, wholeRegion(plane), plane.columns, plane.rows));
   }
 
   const CHANNELS = ['Grey', 'Grey and alpha', 'RGB', 'RGBA'];

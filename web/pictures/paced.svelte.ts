@@ -13,10 +13,10 @@ function nextTask(): Promise<unknown> {
 }
 
 /** Does work in slices, between which the page stays alive. Quick work is done before this returns. */
-export async function inSlices<T>(
+async function inSlices<T>(
   work: Work<T>,
   deliver: (value: T) => void,
-  isWanted = (): boolean => true,
+  isWanted: () => boolean,
 ): Promise<void> {
   for (let until = performance.now() + SLICE_MS; isWanted();) {
     const step = work.next();
@@ -25,6 +25,10 @@ export async function inSlices<T>(
     await nextTask();
     until = performance.now() + SLICE_MS;
   }
+}
+
+export function finishInSlices<T>(work: Work<T>): Promise<T> {
+  return new Promise((resolve, reject) => void inSlices(work, resolve, () => true).catch(reject));
 }
 
 /**

@@ -1,8 +1,10 @@
+import { inStints, type Work } from '../../core/pictures/work.ts';
 import type { BufferContents } from '../../core/result.ts';
 import { elementCount, sizeOf } from '../../core/scalar.ts';
 import { messageOf } from '../../core/wording.ts';
 import type { AppState } from '../state/app.svelte.ts';
 import { download } from '../state/import-files.ts';
+import { finishInSlices } from './paced.svelte.ts';
 import type { Format, SaveReply, SaveRequest } from './save-worker.ts';
 
 export function isTruncated({ type, shape, bytes }: BufferContents): boolean {
@@ -25,13 +27,21 @@ export function fileNameOf({ pictures }: AppState, format: Format): string {
   return `${name}${isFrame ? `-${film.passes[playback.frame]}` : ''}.${format}`;
 }
 
+/** A message would copy it all in one task. */
+function* copyOf(bytes: Uint8Array): Work<Uint8Array<ArrayBuffer>> {
+  const copy = new Uint8Array(bytes.length);
+  yield* inStints(bytes.length, (from, to) => copy.set(bytes.subarray(from, to), from));
+  return copy;
+}
+
 /** Ten million numbers take many seconds to write as text, so a worker does it. */
-export function inWorker(request: SaveRequest): Promise<SaveReply> {
+export async function inWorker({ buffer, format }: SaveRequest): Promise<SaveReply> {
+  const bytes = await finishInSlices(copyOf(buffer.bytes));
   const worker = new Worker(new URL('./save-worker.ts', import.meta.url), { type: 'module' });
   return new Promise<SaveReply>((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<SaveReply>) => resolve(data);
     worker.onerror = () => resolve({ note: 'A worker failed to load. Reload the page.' });
-    worker.postMessage(request);
+    worker.postMessage({ buffer: { ...buffer, bytes }, format }, [bytes.buffer]);
   }).finally(() => worker.terminate());
 }
 
