@@ -26,7 +26,7 @@ async function growing(device, repeat, rest = {}, options = {}) {
     page.on('websocket', (socket) =>
       socket.on('framesent', ({ payload }) => {
         const { type, request } = JSON.parse(payload);
-        if (type === 'stop' || (type === 'run' && !request.compileOnly)) runs.push(request ?? type);
+        if (type === 'run' && !request.compileOnly) runs.push(request);
       }),
     );
   const bench = await open({ before, ...options });
@@ -137,7 +137,7 @@ test('a slider is one click away, and a burst of moves makes two runs and no fli
   });
   await picture.readout.toContain('a[2][2] = 9 ');
   await valueOf(bench.field('Value of by')).toBe('9');
-  expect(runs.map((run) => run.launch?.constants.by ?? run)).toEqual([2, 9]);
+  expect(runs.map(({ launch }) => launch.constants.by)).toEqual([2, 9]);
   expect(await bench.page.evaluate('window.hasFlickered')).toBe(false);
 });
 

@@ -46,7 +46,7 @@
   <div class="sliders">
     {#each Object.entries(sliders) as [name, { min, max, step }] (name)}
       {const at = $derived(`sliders.${name}`)}
-      <div class="fields">
+      <div class="slider">
         <span class="name mono">{name}</span>
         {#each [['min', 'from', min], ['max', 'to', max]] as const as [end, caption, value] (end)}
           <span class="number muted">
@@ -80,16 +80,24 @@
 
   .sliders {
     display: grid;
-    gap: 0.25rem;
+    grid-template-columns: fit-content(25%) repeat(3, minmax(0, max-content)) auto;
+    gap: 0.25rem 0.5rem;
+    align-items: center;
+    justify-content: start;
+  }
+
+  .slider {
+    display: contents;
   }
 
   .name {
-    min-width: 4rem;
+    overflow: hidden;
+    text-overflow: ellipsis;
   }
 
   .number {
     display: grid;
-    grid-template-columns: auto 4.8rem;
+    grid-template-columns: auto minmax(0, 4.8rem);
     gap: 0.4rem;
     align-items: center;
 

@@ -109,9 +109,15 @@
     flex-wrap: wrap;
   }
 
+  /* A slider may change the shape, and that must not wrap the heading under it. */
   .layout {
+    flex: 1 1 6rem;
+    width: 0;
     padding: 0 0.3rem;
+    overflow: hidden;
     font-size: 0.9rem;
+    text-overflow: ellipsis;
+    white-space: nowrap;
   }
 
   .tools {

@@ -114,12 +114,19 @@
 </div>
 
 <style>
+  .bar {
+    flex-wrap: wrap;
+    row-gap: 0;
+    justify-content: end;
+  }
+
   .status {
     display: flex;
-    flex: 1;
+    flex: 1 1 9.5rem;
     gap: 0.6rem;
     align-items: center;
     min-width: 0;
+    min-height: 2.4rem;
     white-space: nowrap;
   }
 

@@ -22,7 +22,8 @@
   function grid({ global, threads }: StepTiming): string {
     if (!threads) return `${formatExtent(global)} threads`;
     const groups = global.map((size, axis) => size / threads[axis]!);
-    return `${formatExtent(groups)} groups of ${formatExtent(threads)}`;
+    const noun = groups.every((count) => count === 1) ? 'group' : 'groups';
+    return `${formatExtent(groups)} ${noun} of ${formatExtent(threads)}`;
   }
 </script>
 
