@@ -33,7 +33,10 @@ export async function exportFiles(paths: string[], options: ExportOptions): Prom
     checkTarget(job, target);
     const kernels =
       job.language === 'wgsl' ? readWgslKernels(job) : await compile(request, job, options);
-    write(exportProgram(job, kernels, target, { title: options.title ?? request.title }), options);
+    write(
+      exportProgram(job, kernels, target, { ...request, title: options.title ?? request.title }),
+      options,
+    );
     if (!job.launch)
       console.error('There is no launch file, so the launch was inferred from the signature.');
     return 0;
