@@ -1,21 +1,30 @@
 // Compiles one file with NVRTC and exits, at a third of the cost of a Node process.
 //
 //   lanewise-nvrtc LIBRARY ptx|cubin SOURCE [INSTANCE]... -- [OPTION]...
+//   lanewise-nvrtc LIBRARY
+//
+// The second form warms up, and then reads the other arguments from stdin, each ended by a zero
+// byte.
 //
 // Stdout has one line for each instance (a name such as matmul<32>) with its mangled name, then the
 // code. Stderr has the log. The status is 0 for success, 1 when the source does not compile, and 2
 // when NVRTC itself cannot be used.
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "../common/library.h"
 #include "api.h"
 
 namespace lanewise::nvrtc {
 namespace {
+
+constexpr char kUsage[] =
+    "usage: lanewise-nvrtc LIBRARY [ptx|cubin SOURCE [INSTANCE]... -- [OPTION]...]";
 
 Api load(const std::string& path) {
   const Library library(path);
@@ -36,8 +45,8 @@ std::string readFile(const char* path) {
 
 class Program {
  public:
-  Program(const Api& api, const char* path) : api_(api) {
-    check(api.nvrtcCreateProgram(&id_, readFile(path).c_str(), path, 0, nullptr, nullptr),
+  Program(const Api& api, const std::string& source, const char* path) : api_(api) {
+    check(api.nvrtcCreateProgram(&id_, source.c_str(), path, 0, nullptr, nullptr),
           "nvrtcCreateProgram");
   }
   ~Program() { api_.nvrtcDestroyProgram(&id_); }
@@ -82,25 +91,43 @@ class Program {
   ProgramId id_ = nullptr;
 };
 
+std::vector<std::string> awaitArguments(const Api& api) {
+  const char* const quiet = "-w";
+  Program(api, "__global__ void k(float* a) { a[threadIdx.x] = sqrtf(*a); }", "warm-up.cu")
+      .compile(1, &quiet);
+  std::vector<std::string> words;
+  for (std::string word; std::getline(std::cin, word, '\0');) words.push_back(word);
+  return words;
+}
+
+int compile(const Api& api, const std::vector<std::string>& words) {
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  if (dashes == words.end() || dashes - words.begin() < 2) throw std::runtime_error(kUsage);
+  const std::vector<std::string> instances(words.begin() + 2, dashes);
+  std::vector<const char*> options;
+  for (auto option = dashes + 1; option != words.end(); option++)
+    options.push_back(option->c_str());
+
+  const char* const path = words[1].c_str();
+  Program program(api, readFile(path), path);
+  for (const auto& name : instances) program.instantiate(name.c_str());
+  if (!program.compile(options.size(), options.data())) return 1;
+  for (const auto& name : instances) std::cout << program.mangled(name.c_str()) << '\n';
+  std::cout << (words[0] == "cubin" ? program.cubin() : program.ptx());
+  return std::cout.flush() ? 0 : 2;
+}
+
 }  // namespace
 }  // namespace lanewise::nvrtc
 
 int main(int argc, char** argv) {
-  char** const end = argv + argc;
-  char** const dashes = std::find(std::min(argv + 4, end), end, std::string("--"));
-  if (dashes == end) {
-    std::cerr << "usage: lanewise-nvrtc LIBRARY ptx|cubin SOURCE [INSTANCE]... -- [OPTION]...\n";
-    return 2;
-  }
+  using namespace lanewise::nvrtc;
   try {
-    const auto api = lanewise::nvrtc::load(argv[1]);
-    lanewise::nvrtc::Program program(api, argv[3]);
-    for (char** name = argv + 4; name != dashes; name++) program.instantiate(*name);
-    if (!program.compile(end - dashes - 1, dashes + 1)) return 1;
-    for (char** name = argv + 4; name != dashes; name++)
-      std::cout << program.mangled(*name) << '\n';
-    std::cout << (std::string(argv[2]) == "cubin" ? program.cubin() : program.ptx());
-    return std::cout.flush() ? 0 : 2;
+    if (argc < 2) throw std::runtime_error(kUsage);
+    const auto api = load(argv[1]);
+    const std::vector<std::string> given(argv + 2, argv + argc);
+    // Everything is written by now, so nobody need wait for the library to unload.
+    std::_Exit(compile(api, given.empty() ? awaitArguments(api) : given));
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;

@@ -17,6 +17,7 @@ import { disassemble } from './disassemble.ts';
 import { describeBadInstances, templateInstances } from './instances.ts';
 import { compileOnce, type CompilerProgram, type Translation } from './one-shot.ts';
 import { nvcc, nvrtc } from './nvidia.ts';
+import type { Standby } from './standby.ts';
 
 const CACHE_BYTES = 128 * 1024 ** 2;
 const ARCHITECTURE_WITHOUT_CARD = 80;
@@ -37,6 +38,7 @@ export class Compiler {
   constructor(
     private readonly toolchain: Toolchain,
     private readonly sandbox: Sandbox,
+    private readonly standby?: Standby,
   ) {}
 
   /** Why this language cannot be compiled for this card, or for the simulator; undefined if it can. */
@@ -84,6 +86,10 @@ export class Compiler {
     }
   }
 
+  close(): void {
+    this.standby?.close();
+  }
+
   /** Undefined where there is no nvdisasm. */
   async disassemble(cubin: Uint8Array, signal: AbortSignal): Promise<string | undefined> {
     const { nvdisasm } = this.toolchain;
@@ -119,7 +125,7 @@ export class Compiler {
     const [first, second] = this.programsFor(language, card);
     if (!first)
       throw failure('unsupported', `no-${language}-compiler`, this.problem(language, card)!);
-    const context = { sandbox: this.sandbox, limits, signal };
+    const context = { sandbox: this.sandbox, standby: this.standby, limits, signal };
     let program = first;
     let attempt = await compileOnce(program, translation, context);
     if (second && !attempt.built && NEEDS_NVCC.test(attempt.log)) {

@@ -22,22 +22,27 @@ function commonFlags({ output, architecture, flags }: Translation, folder: strin
 
 export function nvrtc(toolkit: CudaToolkit): CompilerProgram {
   const library = toolkit.nvrtc!;
+  const ahead = {
+    command: [NVRTC_PROGRAM, library],
+    readable: [RUNNER_DIR, toolkit.root],
+    // NVRTC opens its library of built-ins by name.
+    env: { LD_LIBRARY_PATH: dirname(library) },
+  };
   return {
+    ahead,
     name: `NVRTC ${formatCudaVersion(toolkit.version)}`,
     rejections: [1],
     epilogue: () => '',
     confinement: (translation, unit, folder) => ({
+      ...ahead,
       command: [
-        ...[NVRTC_PROGRAM, library, translation.output === 'cubin' ? 'cubin' : 'ptx', unit],
+        ...[...ahead.command, translation.output === 'cubin' ? 'cubin' : 'ptx', unit],
         ...[...translation.instances, '--', ...commonFlags(translation, folder)],
         ...[...toolkit.includes, STAND_IN_HEADERS].map((include) => `-I${include}`),
         // nvcc gives every kernel this type and these macros without being asked.
         '--device-int128',
         ...['math.h', 'limits.h', 'stddef.h'].map((name) => `--pre-include=${name}`),
       ],
-      readable: [RUNNER_DIR, toolkit.root],
-      // NVRTC opens its library of built-ins by name.
-      env: { LD_LIBRARY_PATH: dirname(library) },
     }),
     readOutput(stdout, translation) {
       const instances: Record<string, string> = {};

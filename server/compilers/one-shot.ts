@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, rm, chmod, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, rm, chmod, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { failure } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
@@ -9,6 +8,7 @@ import { extensionOf } from '../../core/source/language.ts';
 import type { Confinement, Sandbox } from '../sandbox/sandbox.ts';
 import type { CudaRequest } from './cuda-request.ts';
 import { withPlainFileNames } from './file-names.ts';
+import { newHolder, shownIn, type Standby } from './standby.ts';
 
 const MOST_CODE_BYTES = 64 * 1024 ** 2;
 const MOST_LOG_BYTES = 1024 ** 2;
@@ -40,21 +40,32 @@ export interface CompilerProgram {
   /** Text to follow the user's sources. */
   epilogue: (translation: Translation) => string;
   confinement(translation: Translation, unit: string, folder: string): CompilerConfinement;
+  /** The start of that command, where it can be run ahead and take the rest on stdin. */
+  ahead?: CompilerConfinement;
   readOutput(stdout: Buffer, translation: Translation): Pick<Attempt, 'instances' | 'code'>;
   /** The exit statuses that mean a mistake in the source. */
   rejections: number[];
 }
 export type CompilerConfinement = Omit<Confinement, 'memoryBytes'>;
 
+export interface CompileContext {
+  sandbox: Sandbox;
+  standby: Standby | undefined;
+  limits: Limits;
+  signal: AbortSignal;
+}
+
 export async function compileOnce(
   program: CompilerProgram,
   translation: Translation,
-  { sandbox, limits, signal }: { sandbox: Sandbox; limits: Limits; signal: AbortSignal },
+  { sandbox, standby, limits, signal }: CompileContext,
 ): Promise<Attempt> {
-  // Private to the server on the host, while all below it is readable inside the sandbox.
-  const holder = await mkdtemp(join(tmpdir(), 'lanewise-'));
+  const memoryBytes = limits.hostMemory;
+  const ahead = program.ahead && { ...program.ahead, memoryBytes };
+  const waiting = ahead && standby?.take(ahead);
+  const holder = waiting?.holder ?? newHolder();
   try {
-    const shown = join(holder, 'build');
+    const shown = shownIn(holder);
     const [unit, folder] = [
       join(shown, `unit${extensionOf(translation.files[0]!.name)}`),
       join(shown, 'source'),
@@ -71,8 +82,9 @@ export async function compileOnce(
     signal.throwIfAborted();
     const wanted = program.confinement(translation, unit, folder);
     const readable = [...wanted.readable, shown];
-    const child = sandbox.start({ ...wanted, readable, memoryBytes: limits.hostMemory });
-    child.channel(0).end();
+    const child = waiting?.child ?? sandbox.start({ ...wanted, readable, memoryBytes });
+    const rest = waiting ? wanted.command.slice(ahead.command.length) : [];
+    child.channel(0).end(rest.map((word) => `${word}\0`).join(''));
     const { stdout, stderr, exit } = await child.finish(MOST_CODE_BYTES, MOST_LOG_BYTES, signal);
 
     const log = stderr.toString();
@@ -96,6 +108,8 @@ export async function compileOnce(
     const message = `The compiler stopped with status ${exit.status}. ${log.slice(0, 1000)}`;
     throw failure('host-error', 'compiler-crash', message.trim());
   } finally {
+    waiting?.child.kill();
+    if (ahead) standby?.refill(ahead);
     await rm(holder, { recursive: true, force: true });
   }
 }

@@ -8,6 +8,7 @@ import { RunRecord } from '../../core/result.ts';
 import { messageOf } from '../../core/wording.ts';
 import type { CudaOutput, CudaRequest } from '../compilers/cuda-request.ts';
 import { Compiler } from '../compilers/compiler.ts';
+import { Standby } from '../compilers/standby.ts';
 import { openBubblewrap, SandboxUnavailable } from '../sandbox/bubblewrap.ts';
 import { NO_SANDBOX, type Sandbox } from '../sandbox/sandbox.ts';
 import { findToolchain, type Toolchain } from '../toolchain/toolchain.ts';
@@ -91,7 +92,11 @@ export class Host {
       const refusal = `This host runs no code, because it has no sandbox. ${error.message} If only you use this machine, --unsafe-no-sandbox runs your code without one.`;
       return new Host(limits, queue, { feature: 'sandbox', message: refusal });
     }
-    const compiler = new Compiler(toolchain, sandbox);
+    const compiler = new Compiler(
+      toolchain,
+      sandbox,
+      options.spares ? new Standby(sandbox) : undefined,
+    );
     const catalog = new Catalog(toolchain, sandbox, compiler, limits);
     const pool = new RunnerPool(sandbox, options.spares ?? 0);
     return new Host(limits, queue, { catalog, compiler, pool });
@@ -155,7 +160,9 @@ export class Host {
   }
 
   async close(): Promise<void> {
-    if ('pool' in this.machinery) await this.machinery.pool.close();
+    if ('feature' in this.machinery) return;
+    this.machinery.compiler.close();
+    await this.machinery.pool.close();
   }
 
   private async runJob(
