@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
+import { NVRTC_PROGRAM } from '../server/paths.ts';
+import { processTree } from '../server/sandbox/confined-process.ts';
 import { findToolchain } from '../server/toolchain/toolchain.ts';
 import { casesAndExamples, Scratch } from './testing/files.ts';
 import { firstError, source, useHost } from './testing/host.ts';
@@ -162,3 +165,43 @@ describe('with no CUDA compiler', () => {
     expect(firstError(result).message).toContain('lanewise setup');
   });
 });
+
+describe('a compiler that was started ahead', () => {
+  const run = useHost(() => ({ spares: 1 }));
+  const waiting = () =>
+    processTree(process.pid).filter((pid) => {
+      const [program, ...rest] = readIfThere(`/proc/${pid}/cmdline`).split('\0');
+      return program === NVRTC_PROGRAM && rest.length === 2;
+    });
+  const build = (text) =>
+    run(
+      source('k.cu', text, undefined, {
+        flags: ['-DN=(1,2)'],
+        emitPtx: { defines: {}, kernelNames: ['k<3>'] },
+      }),
+    );
+
+  test('builds one source and ends, and another takes its place', async () => {
+    await build('template <int> __global__ void k() {}');
+    await expect.poll(waiting).toHaveLength(2);
+    const first = waiting();
+    const { code } = await build(
+      'template <int M> __global__ void k(int *a) { *a = 1000 * N + M; }',
+    );
+    expect(code.ptx).toMatch(/\b2003\b/);
+    expect(code.instances).toEqual({ 'k<3>': '_Z1kILi3EEvPi' });
+    await expect.poll(() => waiting().filter((pid) => !first.includes(pid))).toHaveLength(2);
+    expect(waiting()).toHaveLength(2);
+    expect(
+      firstError(await build('template <int> __global__ void k() {\n  nope;\n}')),
+    ).toMatchObject({ file: 'k.cu', line: 2 });
+  });
+});
+
+function readIfThere(path) {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
