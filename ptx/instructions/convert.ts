@@ -48,7 +48,15 @@ function floatToInteger(to: Type, from: Format, mode: Rounding): Primitive['lane
 function integerToFloat(to: Format, from: Type, mode: Rounding): Primitive['lane'] {
   const valueOf = integerValue(from);
   if (from.words === 2)
-    return (low, high) => to.encode(roundExact(to, [valueOf(low, high), 0], mode));
+    return (low, high) => {
+      // Most are indices, which a double holds exactly and much more quickly than a BigInt.
+      const isSmall = high >= 0 && high < 2 ** 21;
+      return to.encode(
+        isSmall
+          ? roundTo(to, high * 2 ** 32 + (low >>> 0), mode)
+          : roundExact(to, [valueOf(low, high), 0], mode),
+      );
+    };
   return (word) => to.encode(roundTo(to, from.signed ? word : word >>> 0, mode));
 }
 

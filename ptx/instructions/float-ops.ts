@@ -1,4 +1,5 @@
 import { divide, fusedMultiplyAdd, squareRoot } from '../numeric/exact.ts';
+import { exp2 } from '../numeric/exp2.ts';
 import {
   F64,
   isNegative,
@@ -31,7 +32,7 @@ const NARROW = {
   cos: (a) => Math.cos(a),
   tanh: (a) => Math.tanh(a),
   lg2: (a) => Math.log2(a),
-  ex2: (a) => 2 ** a,
+  ex2: exp2,
 } satisfies Record<string, Operation>;
 export type FloatOperation = keyof typeof NARROW;
 

@@ -118,6 +118,8 @@ async function simulate(tier, testCase) {
     global: [THREADS, 1, 1],
     threads: [THREADS, 1, 1],
     sharedBytes: 0,
+    axes: 1,
+    offset: [0, 0, 0],
   });
   await device.finish();
   await device.read('out', new Uint8Array(output.buffer));

@@ -138,6 +138,7 @@ export const i32x4 = {
 };
 
 export const i64x2 = simd({
+  shl: 0xcb,
   shrS: 0xcc,
   shrU: 0xcd,
   add: 0xce,
@@ -196,6 +197,11 @@ export const f64x2 = {
     fromU: 0xff,
     relaxedMadd: 0x107,
   }),
+  constant: (value: number): Code => [
+    0xfd,
+    0x0c,
+    [...new Uint8Array(Float64Array.of(value, value).buffer)],
+  ],
 };
 
 const [VOID, END] = [0x40, 0x0b];

@@ -1,5 +1,6 @@
 import type { IntegerPrimitive } from '../program/primitives.ts';
 import { f32x4, f64x2, i32, i32x4, i64x2, v128, type Code, type FunctionWriter } from './encode.ts';
+import { demoted, directedFma, exp2, halfOf, unfusedFma } from './through-doubles.ts';
 import type { Fused } from './fusion.ts';
 
 /** Primitives as SIMD over four lanes. Any that is not here is left to the interpreter. */
@@ -97,11 +98,6 @@ function doubleInputs({ inputs }: Emission, half: number): Code[] {
   );
 }
 
-const halfOf = (vector: Code, half: number): Code =>
-  half === 0 ? vector : v128.shuffle(vector, vector, [2, 3, 2, 3]);
-const demoted = (compute: (half: number) => Code): Code =>
-  v128.shuffle(f32x4.demote(compute(0)), f32x4.demote(compute(1)), [0, 1, 4, 5]);
-
 const single = (operator: Operator): VectorPrimitive => ({
   ...direct(operator),
   readsFloats: true,
@@ -118,27 +114,6 @@ const widening =
   (operator: Operator): VectorPrimitive['emit'] =>
   (emission) =>
     inHalves(emission, (half) => operator(halfOf(emission.inputs[0]!, half)));
-
-/** The product is exact in doubles, and the sum is rounded to odd, as in numeric/formats.ts. */
-function unfusedFma({ writer, inputs }: Emission): Code[] {
-  const sumToOdd = (half: number): Code => {
-    const [a, b, c] = inputs.map((input) => writer.keep(f64x2.promote(halfOf(input, half)))) as [
-      Code,
-      Code,
-      Code,
-    ];
-    const product = writer.keep(f64x2.mul(a, b));
-    const sum = writer.keep(f64x2.add(product, c));
-    const fromC = writer.keep(f64x2.sub(sum, product));
-    const error = writer.keep(
-      f64x2.add(f64x2.sub(product, f64x2.sub(sum, fromC)), f64x2.sub(c, fromC)),
-    );
-    const inexact = writer.keep(f64x2.lt(v128.zero, f64x2.abs(error)));
-    const overshot = v128.and(inexact, i64x2.shrS(v128.xor(error, sum), i32.constant(63)));
-    return v128.or(i64x2.add(sum, overshot), i64x2.shrU(inexact, i32.constant(63)));
-  };
-  return [demoted(sumToOdd)];
-}
 
 export function vectorPrimitives(fused: Fused | undefined): Map<string, VectorPrimitive> {
   const table = new Map<string, VectorPrimitive>(Object.entries(INTEGERS));
@@ -175,7 +150,22 @@ export function vectorPrimitives(fused: Fused | undefined): Map<string, VectorPr
     makes: 'f32',
     emit: (emission) => [demoted((half) => doubleInputs(emission, half)[0]!)],
   });
-  if (!fused) return table.set('fma.rn.f32', { readsFloats: true, makes: 'f32', emit: unfusedFma });
+  const throughDoubles = (
+    emit: (writer: FunctionWriter, inputs: Code[]) => Code,
+  ): VectorPrimitive => ({
+    readsFloats: true,
+    makes: 'f32',
+    emit: ({ writer, inputs }) => [emit(writer, inputs)],
+  });
+  table
+    .set(
+      'cvt.rn.f32.f32',
+      single((a) => a),
+    )
+    .set('ex2.rn.f32', throughDoubles(exp2))
+    .set('fma.rm.f32', throughDoubles(directedFma('rm')))
+    .set('fma.rp.f32', throughDoubles(directedFma('rp')));
+  if (!fused) return table.set('fma.rn.f32', throughDoubles(unfusedFma));
   table.set(
     'fma.rn.f32',
     single((a, b, c) => fused(f32x4, a, b, c)),

@@ -4,6 +4,7 @@ import { pictureCommands } from '../pictures/commands.ts';
 import { TIMED_RUNS, type AppState, type Dialog } from '../state/app.svelte.ts';
 import { deleteDraft } from '../state/drafts.ts';
 import { firstExample } from '../state/examples.ts';
+import { mayLeave } from '../state/leaving.ts';
 import { download } from '../state/import-files.ts';
 
 export interface Command {
@@ -98,7 +99,10 @@ export function allCommands(app: AppState): CommandGroups {
       label: `Show the launch as ${otherView === 'json' ? 'JSON' : 'a form'}`,
       perform: () => Object.assign(app, { launchView: otherView, pane: 'launch' }),
     },
-    { label: 'Infer the launch afresh', perform: () => workspace.inferAfresh() },
+    {
+      label: 'Infer the launch afresh',
+      perform: () => void (mayLeave(workspace) && workspace.inferAfresh()),
+    },
     ...(app.hasListing
       ? [
           {

@@ -7,6 +7,7 @@ import { languageOfFile } from '../../core/source/language.ts';
 import { formatBytes, messageOf } from '../../core/wording.ts';
 import type { AppState } from './app.svelte.ts';
 import { bufferNames, buffersFilledFrom, fillFrom } from './data-actions.ts';
+import { mayLeave } from './leaving.ts';
 
 const LAUNCH_NAME = /(?:^|\.)launch\.json$/i;
 /** Of a file's base64: enough to tell what kind it is. */
@@ -111,6 +112,7 @@ export async function importFiles(
 
     app.notice = undefined;
     if (hasMain || launchFile) {
+      if (!mayLeave(workspace)) return;
       workspace.openNew([...present, ...sources], launchFile?.text);
       return workspace.addData([...kept, ...data]);
     }
