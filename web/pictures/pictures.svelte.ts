@@ -74,7 +74,7 @@ export class Pictures {
     const reports = this.run?.expectations ?? [];
     const wishes = [
       this.picked,
-      ...[this.launch?.animation?.buffer, ...this.wantedPictures()].map((whole) => {
+      ...[this.launch?.animation?.buffer, ...this.withViews()].map((whole) => {
         const parts = names.filter((name) => isWithin(name, whole));
         return parts.find((name) => POSITION.test(name)) ?? parts[0];
       }),
@@ -111,7 +111,10 @@ export class Pictures {
 
   /** The launch is about its picture, which therefore comes before the rest of the result. */
   get isFeatured(): boolean {
-    return Boolean(this.launch?.animation) || this.wantedPictures().length > 0;
+    return (
+      Boolean(this.launch?.animation) ||
+      this.withViews().some((name) => this.askedView(name) !== 'table')
+    );
   }
 
   /** The launch has this buffer, and would open it in another view. */
@@ -179,10 +182,10 @@ export class Pictures {
     return this.buffers?.find((buffer) => buffer.name === name);
   }
 
-  /** The buffers that ask for a picture, the checked ones and then the later ones first. */
-  private wantedPictures(): string[] {
+  /** The buffers that ask for a view, the checked ones and then the later ones first. */
+  private withViews(): string[] {
     return Object.entries(this.launch?.buffers ?? {})
-      .filter(([, { view = 'table' }]) => view !== 'table')
+      .filter(([, { view }]) => view)
       .reverse()
       .sort(([, one], [, other]) => Number('expect' in other) - Number('expect' in one))
       .map(([name]) => name);
