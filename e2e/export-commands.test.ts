@@ -72,6 +72,18 @@ describe('lanewise export', () => {
       1,
       /out.fill: .*one rand\(\) decides/,
     ],
+    [
+      'h.cu',
+      '__global__ void k() {}',
+      {
+        buffers: { a: { type: 'u8', fill: [1] } },
+        symbols: { 'k); exit(0': 'a' },
+        steps: [{ ...steps[0], threads: [1] }],
+      },
+      [],
+      1,
+      /has no __constant__/,
+    ],
     ['f.wgsl', 'fn (', undefined, [], 1, /cannot be read as WGSL/],
     ['g.cl', DOUBLE, undefined, ['--to', 'rust'], 2, /cuda, opencl, pyopencl, html/],
   ])('says why %s cannot be exported', async (name, text, launch, flags, expected, message) => {

@@ -1,7 +1,9 @@
+import { launchError } from '../diagnostics.ts';
 import { isFloat } from '../scalar.ts';
 import type { Parameter, ValueType } from '../signature.ts';
 import { rootSources } from '../source/includes.ts';
 import { codeOnly } from '../source/scan.ts';
+import { didYouMean } from '../wording.ts';
 import { CPP, CppWriter, isCppWord, STANDARD_HEADERS } from './cpp.ts';
 import { callsIn, type Call, type Member, type Outline, type Passed } from './outline.ts';
 import { CUDA_SUPPORT } from './support/cuda.ts';
@@ -148,9 +150,14 @@ export class CudaWriter extends CppWriter {
   }
 
   private symbols(): string[] {
-    return this.outline.symbols.map(
-      ([symbol, buffer]) => `set_symbol(${this.global(symbol)}, ${this.names.array(buffer)});`,
-    );
+    const words = wordsIn(this.code);
+    return this.outline.symbols.map(([symbol, buffer]) => {
+      if (!symbol.split('::').every((part) => words.has(part))) {
+        const message = `the source has no __constant__ or __device__ variable ${symbol}.`;
+        throw launchError(`symbols.${symbol}`, message + didYouMean(symbol, words));
+      }
+      return `set_symbol(${this.global(symbol)}, ${this.names.array(buffer)});`;
+    });
   }
 
   /** A buffer, a counter or a helper may have the same name as something of the kernel's. */
