@@ -96,6 +96,11 @@ describe('the OpenAPI description', () => {
     const { id } = await call('/api/links', { body });
     const link = await call('/api/links/{id}', { path: `/api/links/${id}` });
     expect(link).toMatchObject({ status: 200, title: 'One' });
+    const rerun = await fetch(`${server.url}/api/run`, {
+      method: 'POST',
+      body: JSON.stringify(link),
+    });
+    expect((await rerun.json()).outcome).toBe('ok');
     expect((await call('/api/links/{id}/code', { path: `/api/links/${id}/code` })).status).toBe(
       200,
     );

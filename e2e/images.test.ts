@@ -65,6 +65,14 @@ describe('a launch that does not fit its images', () => {
     expect(buffers.dst.values[0]).toBeCloseTo(0.2);
   });
 
+  test('the simulator says that it has no images', async () => {
+    for (const launch of [filtered.launch, undefined]) {
+      const result = await run(source('k.cl', filtered.cl, launch, { device: 'sim' }));
+      expect(result.outcome).toBe('unsupported');
+      expect(firstError(result).message).toMatch(/image/i);
+    }
+  });
+
   test('a CUDA texture is unsupported', async () => {
     const text =
       '__global__ void k(cudaTextureObject_t t, float *out) { *out = tex2D<float>(t, 0, 0); }';

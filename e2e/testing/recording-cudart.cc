@@ -42,7 +42,9 @@ void** __cudaRegisterFatBinary(void*) { return nullptr; }
 void __cudaRegisterFatBinaryEnd(void**) {}
 void __cudaUnregisterFatBinary(void**) {}
 char __cudaInitModule(void**) { return 1; }
-void __cudaRegisterFunction(void**, const void* host, char*, const char* name) { names()[host] = name; }
+void __cudaRegisterFunction(void**, const void* host, char*, const char* name) {
+  names()[host] = name;
+}
 void __cudaRegisterVar(void**, const void* host, char*, const char* name) { names()[host] = name; }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void*) {
@@ -60,13 +62,15 @@ cudaError_t __cudaGetKernel(const void** kernel, const void* host) {
 cudaError_t cudaLaunchKernel(const void* kernel, dim3, dim3, void** args, size_t, cudaStream_t) {
   static std::istringstream sizes(std::getenv("PARAMETERS"));
   const auto [grid, block, shared] = configuration;
-  std::printf("launch %s %u,%u,%u %u,%u,%u %zu", names().at(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z, shared);
+  std::printf("launch %s %u,%u,%u %u,%u,%u %zu", names().at(kernel), grid.x, grid.y, grid.z,
+              block.x, block.y, block.z, shared);
   for (size_t size; sizes >> size && size > 0;) printBytes(*args++, size);
   std::printf("\n");
   return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared, cudaStream_t stream) {
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args,
+                               size_t shared, cudaStream_t stream) {
   return cudaLaunchKernel(kernel, grid, block, args, shared, stream);
 }
 
@@ -77,12 +81,15 @@ cudaError_t cudaMalloc(void** address, size_t size) {
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind) {
-  if (kind == cudaMemcpyHostToDevice) std::memcpy(contents(to), from, size);
-  else std::memcpy(to, contents(from), size);
+  if (kind == cudaMemcpyHostToDevice)
+    std::memcpy(contents(to), from, size);
+  else
+    std::memcpy(to, contents(from), size);
   return cudaSuccess;
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t, cudaMemcpyKind) {
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t,
+                               cudaMemcpyKind) {
   std::printf("symbol %s", names().at(symbol));
   printBytes(from, size);
   std::printf("\n");
@@ -92,6 +99,8 @@ cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size
 cudaError_t cudaFree(void*) { return cudaSuccess; }
 cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int) { return cudaSuccess; }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
-cudaError_t cudaDeviceSynchronize() { return std::getenv("FAULT") ? cudaErrorIllegalAddress : cudaSuccess; }
+cudaError_t cudaDeviceSynchronize() {
+  return std::getenv("FAULT") ? cudaErrorIllegalAddress : cudaSuccess;
+}
 const char* cudaGetErrorString(cudaError_t) { return "a stand-in fault"; }
 }

@@ -102,8 +102,8 @@
   }
 
   input {
-    margin: 0;
-    outline-offset: 2px;
+    margin: 0 0.2rem 0 0;
+    outline-offset: 1px;
     vertical-align: -0.1em;
   }
 
