@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { BODY_LAUNCH, BODY_SOURCES, BODY_TABLE } from './testing/bodies.ts';
-import { textOf, usePages, valueOf } from './testing/page.ts';
+import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
 
 const open = usePages();
 const TWICE = `__global__ void twice(const float *in, float *out, int n) {
@@ -16,12 +15,6 @@ function drop(target, files) {
     for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
     element.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
   }, Object.entries(files));
-}
-
-async function violations({ page }) {
-  await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'));
-  const { violations } = await page.evaluate(`axe.run({ exclude: ['.monaco-editor'] })`);
-  return violations.map(({ id, nodes }) => [id, nodes[0].html]);
 }
 
 test('a chosen table is measured at once, sizes the launch, and survives a reload', async () => {
@@ -38,7 +31,7 @@ test('a chosen table is measured at once, sizes the launch, and survives a reloa
   await bench.field('decimal for in').selectOption('comma');
   await textOf(bench.field('File of in')).toBe('3 elements. Skipped the header (row 1).');
   await valueOf(bench.field('Value of n')).toBe('len(in)');
-  expect(await violations(bench)).toEqual([]);
+  await expectAccessible(bench.page, { exclude: ['.monaco-editor'] });
 
   await bench.page.reload();
   expect(await bench.run()).toBe('ok');
@@ -55,7 +48,7 @@ test('a dropped file asks which buffer it fills, unless it lands on one', async 
   await drop(bench.code, { 'a.json': '[[1, 2, 3], [4, 5, 6]]' });
   await bench.code.getByRole('button', { name: 'in', exact: true }).click();
   await textOf(bench.code).toMatch(/2 rows × 3 columns.*\[\[1, 2, 3\]/);
-  expect(await violations(bench)).toEqual([]);
+  await expectAccessible(bench.page, { exclude: ['.monaco-editor'] });
 
   await drop(bench.field('Shape of out'), { 'b.csv': '1\n2\n' });
   await textOf(bench.field('File of out')).toMatch(/2 values, but the shape \[6\] holds 6/);
@@ -98,5 +91,5 @@ test('a kernel, its launch and its table of structs run on WebGPU', async () => 
   await bench.field('Fill of p.pos.z').fill('5');
   expect(await bench.run()).toBe('mismatch');
   expect(await bench.field('Expected values of p.pos.z').getAttribute('aria-invalid')).toBe('true');
-  expect(await violations(bench)).toEqual([]);
+  await expectAccessible(bench.page, { exclude: ['.monaco-editor'] });
 });

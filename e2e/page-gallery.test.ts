@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { expect, test } from 'vitest';
 import { isFirstVersion, readExamples } from '../scripts/examples.ts';
-import { textOf, usePages, valueOf } from './testing/page.ts';
+import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
 
 const open = usePages();
 const EXAMPLES = readExamples();
@@ -122,11 +120,7 @@ test.each([
 ])('the %s gallery fits, and passes axe', async (_, options) => {
   const bench = await open(options);
   const { gallery, cards } = await openGallery(bench);
-  await bench.page.evaluate(
-    readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'),
-  );
-  const { violations } = await bench.page.evaluate(`axe.run('[role=dialog]')`);
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  await expectAccessible(bench.page, '[role=dialog]');
   const spill = (shelves) => shelves.scrollWidth - shelves.clientWidth;
   expect(await gallery.locator('.shelves').evaluate(spill)).toBe(0);
 

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { textOf, usePages } from './testing/page.ts';
+import { expectAccessible, textOf, usePages } from './testing/page.ts';
 import { Picture } from './testing/pictures.ts';
 
 const open = usePages();
@@ -147,16 +145,12 @@ test.each([
 ])('pictures fit the %s layout, and pass axe', async (_, options) => {
   const buffers = { c: { type: 'f32', shape: [2, 40, 40], fill: '1 / (i - 9)', expect: 0 } };
   const [bench, picture] = await showing(buffers, options);
-  await bench.page.evaluate(
-    readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'),
-  );
   for (const view of ['Heat map', 'Line plot']) {
     await bench.button(view).click();
     await picture.settled(view);
     await picture.stage.press('ArrowRight');
     if (view === 'Line plot') await bench.button('Download').click();
-    const { violations } = await bench.page.evaluate('axe.run()');
-    expect(violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+    await expectAccessible(bench.page);
     const spill = (pane) => pane.scrollWidth - pane.clientWidth;
     expect(await bench.result.locator('.body').evaluate(spill)).toBe(0);
   }

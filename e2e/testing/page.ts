@@ -51,9 +51,9 @@ export function valueOf(locator) {
 }
 
 /** The page passes axe, and nothing sticks out sideways. */
-export async function expectAccessible(page) {
+export async function expectAccessible(page, within = 'html') {
   await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8'));
-  const { violations } = await page.evaluate('axe.run()');
+  const { violations } = await page.evaluate(`axe.run(${JSON.stringify(within)})`);
   expect(
     violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
   ).toEqual([]);
