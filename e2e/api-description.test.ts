@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { validate } from '@readme/openapi-parser';
+import Ajv from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { SYSTEM_PYTHON, SYSTEM_RSCRIPT } from '../scripts/dev-parts.ts';
 import { ROOT } from '../server/paths.ts';
@@ -12,11 +12,6 @@ import { source } from './testing/host.ts';
 import { IMAGE_CASES } from './testing/image-cases.ts';
 import { startServer } from './testing/server.ts';
 
-// The JSON Schema validator that the OpenAPI parser brings, which shares nothing with zod.
-const { resolve } = createRequire(import.meta.url);
-const Ajv = createRequire(resolve('@readme/openapi-parser'))('ajv/dist/2020').default;
-
-const scratch = new Scratch();
 let server, description, ajv;
 beforeAll(async () => {
   server = await startServer();

@@ -36,12 +36,19 @@ function* copyOf(bytes: Uint8Array): Work<Uint8Array<ArrayBuffer>> {
 
 /** Ten million numbers take many seconds to write as text, so a worker does it. */
 export async function inWorker({ buffer, format }: SaveRequest): Promise<SaveReply> {
-  const bytes = await finishInSlices(copyOf(buffer.bytes));
+  const copies: BufferContents[] = [];
+  for (const part of 'fields' in buffer ? buffer.fields : [buffer]) {
+    copies.push({ ...part, bytes: await finishInSlices(copyOf(part.bytes)) });
+  }
+  const sent = 'fields' in buffer ? { ...buffer, fields: copies } : copies[0];
   const worker = new Worker(new URL('./save-worker.ts', import.meta.url), { type: 'module' });
   return new Promise<SaveReply>((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<SaveReply>) => resolve(data);
     worker.onerror = () => resolve({ note: 'A worker failed to load. Reload the page.' });
-    worker.postMessage({ buffer: { ...buffer, bytes }, format }, [bytes.buffer]);
+    worker.postMessage(
+      { buffer: sent, format },
+      copies.map(({ bytes }) => bytes.buffer as ArrayBuffer),
+    );
   }).finally(() => worker.terminate());
 }
 
