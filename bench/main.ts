@@ -56,7 +56,7 @@ function print(comparisons: Comparison[]): void {
 async function withPage(
   work: (url: string, workbench: Workbench) => Promise<Comparison[]>,
 ): Promise<Comparison[]> {
-  const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+  const [server, browser] = await Promise.all([startServer([], { isWarm: true }), launchBrowser()]);
   try {
     return await work(server.url, await new Workbench(await browser.newPage()).open(server.url));
   } finally {

@@ -27,6 +27,19 @@ describe('on loopback', () => {
   beforeAll(async () => (server = await startServer()));
   afterAll(() => server.stop());
 
+  test('a script is the same whether or not it comes compressed', async () => {
+    const [path] = /assets\/[\w-]+\.js/.exec(await (await fetch(server.url)).text());
+    const get = (encoding) =>
+      fetch(`${server.url}/${path}`, { headers: { 'Accept-Encoding': encoding } });
+    const [packed, plain] = [await get('gzip'), await get('identity')];
+    expect([packed, plain].map(({ headers }) => headers.get('content-encoding'))).toEqual([
+      'gzip',
+      null,
+    ]);
+    expect(packed.headers.get('content-type')).toMatch(/^text\/javascript/);
+    expect(await packed.text()).toBe(await plain.text());
+  });
+
   test('health and devices', async () => {
     expect(await call(`${server.url}/api/health`)).toMatchObject({
       status: 200,

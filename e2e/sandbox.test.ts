@@ -124,7 +124,10 @@ describe('a server whose checkout is in a private folder', () => {
       cpSync(join(ROOT, part), join(scratch.path, 'private', part), { recursive: true });
     }
     chmodSync(join(scratch.path, 'private'), 0o700);
-    server = await startServer([], { program: join(scratch.path, 'private/bin/lanewise.js') });
+    server = await startServer([], {
+      program: join(scratch.path, 'private/bin/lanewise.js'),
+      isWarm: true,
+    });
   });
   afterAll(() => server.stop());
 

@@ -1,9 +1,11 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import type { BuildOptions } from 'esbuild';
 import {
   CLANG_CUDA_HEADERS,
   DIST,
+  GZIPPED_ASSETS,
   ROOT,
   RUNNER_SCRIPT,
   STAND_IN_HEADERS,
@@ -60,6 +62,16 @@ export async function buildPage(): Promise<void> {
     withProgress('Building the page', async () => {
       const { build } = await import('vite');
       await build({ configFile: join(ROOT, 'vite.config.ts'), logLevel: 'warn' });
+      compressAssets();
     }),
   );
+}
+
+function compressAssets(): void {
+  const folder = join(WEB_DIR, 'assets');
+  rmSync(GZIPPED_ASSETS, { recursive: true, force: true });
+  mkdirSync(GZIPPED_ASSETS);
+  for (const name of readdirSync(folder).filter((each) => /\.(?:js|css)$/.test(each))) {
+    writeFileSync(join(GZIPPED_ASSETS, name), gzipSync(readFileSync(join(folder, name))));
+  }
 }

@@ -12,6 +12,8 @@ function findPackageRoot(folder: string): string {
 export const ROOT = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 export const DIST = join(ROOT, 'dist');
 export const WEB_DIR = join(DIST, 'web');
+/** The page's scripts and styles again, compressed, under the same names. */
+export const GZIPPED_ASSETS = join(DIST, 'web-gzip');
 export const SITE_DIR = join(DIST, 'site');
 export const SQLITE_ADDON = join(DIST, 'better_sqlite3.node');
 

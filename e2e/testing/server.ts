@@ -25,19 +25,34 @@ interface ServerOptions {
   dataDir?: string;
   /** A command that runs the server's, such as `prlimit`. */
   under?: string[];
+  /** Keeps spare runners, as a server does by default. Most tests would start them for nothing. */
+  isWarm?: boolean;
 }
 
 /** Starts the real `lanewise serve` on a free loopback port. */
 export async function startServer(
   args: string[] = [],
-  { env = {}, program = LANEWISE, dataDir: given, under = [] }: ServerOptions = {},
+  { env = {}, program = LANEWISE, dataDir: given, under = [], isWarm = false }: ServerOptions = {},
 ): Promise<RunningServer> {
   const dataDir = given ?? mkdtempSync(join(tmpdir(), 'lanewise-data-'));
   const [first = '', ...rest] = [...under, process.execPath, program];
-  const child = spawn(first, [...rest, 'serve', '--port', '0', '--data-dir', dataDir, ...args], {
-    env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const child = spawn(
+    first,
+    [
+      ...rest,
+      'serve',
+      '--port',
+      '0',
+      '--data-dir',
+      dataDir,
+      ...(isWarm ? [] : ['--spares', '0']),
+      ...args,
+    ],
+    {
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  );
   const exited = once(child, 'exit');
   const [line] = (await Promise.race([
     once(createInterface({ input: child.stdout }), 'line'),

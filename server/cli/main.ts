@@ -50,6 +50,12 @@ const serve = program
   .option('--host <H>', 'the address to listen on', '127.0.0.1')
   .addOption(dataDir())
   .option('--max-storage <SIZE>', 'room for links (default 10 GiB)', parseBytes)
+  .option(
+    '--spares <N>',
+    'runners kept warm for each device; 0 saves memory',
+    wholeNumber(0, 64),
+    2,
+  )
   .option('--no-local-devices', 'serve the page and links, but compile and run nothing')
   .option('--allow-host <NAME>', 'another name that the server is reached by', repeatable)
   .addOption(token('the access token; one is made when serving beyond loopback'))

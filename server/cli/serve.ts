@@ -26,11 +26,10 @@ export interface ServeOptions {
   public?: boolean;
   verbose?: boolean;
   localDevices: boolean;
+  spares: number;
   maxStorage?: number;
   unsafeNoSandbox?: boolean;
 }
-
-const SPARE_RUNNERS = 2;
 
 export async function serve(options: ServeOptions, version: string): Promise<void> {
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
@@ -41,7 +40,7 @@ export async function serve(options: ServeOptions, version: string): Promise<voi
     privateFolders: [dataDir],
     unsafeNoSandbox: options.unsafeNoSandbox,
     localDevices: options.localDevices,
-    spares: SPARE_RUNNERS,
+    spares: options.spares,
   });
   const log = pino({ level: options.verbose ? 'debug' : 'info', base: null }, process.stderr);
   const service = {

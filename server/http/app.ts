@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import compression from 'compression';
@@ -20,6 +19,7 @@ import {
   checkToken,
   Refusal,
 } from './access.ts';
+import { assets } from './assets.ts';
 import { answerLinkPage } from './link-pages.ts';
 import { LinkRoutes } from './links.ts';
 import { describeApi } from './openapi.ts';
@@ -74,8 +74,7 @@ export function createApp(service: Service): Express {
   app.get([LINK_PAGE, EMBED_PAGE], (request, response) =>
     answerLinkPage(request, response, service),
   );
-  // Vite puts a hash of the content in these names.
-  app.use('/assets', express.static(join(WEB_DIR, 'assets'), { immutable: true, maxAge: '1y' }));
+  app.use('/assets', assets());
   app.use(express.static(WEB_DIR));
   app.use(({ method, path }) => {
     throw new Refusal(404, 'not-found', `There is no ${method} ${path} here.`);
