@@ -351,6 +351,17 @@ describe('stored formats', () => {
     }
   });
 
+  test("with no compiler, a fork has its parent's code only if it has the same sources", async () => {
+    const server = await withFixture();
+    const [{ id: parent, ...link }] = expected;
+    const hasCode = async (change) =>
+      (await get(server, (await post(server, { ...link, parent, ...change })).id)).hasCode;
+    expect([await hasCode({ title: 'Another' }), await hasCode({ flags: ['-DEXTRA=2'] })]).toEqual([
+      true,
+      false,
+    ]);
+  });
+
   test('a newer link says so', async () => {
     const server = await withFixture('UPDATE links SET version = 999');
     expect(await get(server, expected[0].id)).toMatchObject({

@@ -146,6 +146,45 @@ test('an edit forks a link, survives a reload, and shows what changed', async ()
   await textOf(reader.page.getByRole('region', { name: 'About' })).toMatch(/^Sum shared/);
 });
 
+test('a link with no launch is not edited by inferring one, but is by changing it', async () => {
+  const { runs, before } = watchingRuns();
+  const bench = await open();
+  const text =
+    'template <int N> __global__ void k(float *a, int n) {}\ntemplate __global__ void k<4>(float *, int);';
+  const { url } = await store(new URL(bench.page.url()).origin, {
+    files: [{ name: 'k.cu', text }],
+  });
+  const visitor = await open({ url: `${url}?device=sim`, before });
+  expect(await visitor.run()).toBe('ok');
+  expect(runs).toEqual([]);
+  const about = visitor.page.getByRole('region', { name: 'About' });
+  await textOf(about).toMatch(/^k.cu shared/);
+  await visitor.field('Groups').fill('7');
+  await textOf(about).toContain('your fork');
+  await visitor.page.reload();
+  await textOf(about).toContain('your fork');
+  await visitor.page.goBack();
+  await textOf(about).toMatch(/^k.cu shared/);
+});
+
+test("data files are named before they are sent, and a fork keeps its parent's", async () => {
+  const bench = await open();
+  const { files, launch } = playgroundOf('add.cu');
+  const { url } = await store(new URL(bench.page.url()).origin, {
+    files: [...files, { name: 'staff.csv', text: '1,2' }],
+    launch,
+  });
+  await bench.open(url);
+  await bench.field('Groups').fill('999');
+  await bench.page.reload();
+  await bench.button('Share').click();
+  await textOf(bench.page.getByRole('dialog')).toMatch(/will be able to read.*staff\.csv \(3 B/);
+  await bench.button('Make the link').click();
+  await valueOf(bench.field('Link')).toMatch(/\/k\//);
+  const fork = await fetch((await bench.field('Link').inputValue()).replace('/k/', '/api/links/'));
+  expect((await fork.json()).files[1]).toEqual({ name: 'staff.csv', text: '1,2' });
+});
+
 test('a self-contained link carries the code, the launch and the notes', async () => {
   const author = await open();
   await author.pasteCode(playgroundOf('add.wgsl').files[0].text);

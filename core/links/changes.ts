@@ -51,3 +51,8 @@ export function changesBetween(parent: Playground, fork: Playground): Change[] {
     }))
     .filter((change) => change.before !== change.after);
 }
+
+/** All of a playground that a compiler reads, but for the launch's defines. */
+export function compilerInput(playground: Playground): string {
+  return JSON.stringify([splitFiles(playground).sources.map(asSource), playground.flags ?? []]);
+}

@@ -47,6 +47,9 @@ export type Link = z.infer<typeof linkSchema>;
 
 /** Both builds of a playground's PTX, with the options that its launch gave them. */
 export const precompiledSchema = buildOptionsSchema.extend({
+  kernelNames: z.array(z.string()),
+  /** A hash of the sources and flags that it was made from. */
+  input: z.string(),
   code: ptxCodeSchema,
   diagnostics: z.array(diagnosticSchema),
 });

@@ -25,7 +25,7 @@ const keptBufferSchema = z
   .object({
     name: z.string(),
     type: scalarTypeSchema,
-    shape: z.array(z.int().nonnegative()).max(16),
+    shape: z.array(z.int().nonnegative()).min(1).max(16),
     /** Little-endian values from the start; fewer than the shape has where the rest was left out. */
     base64: z.base64(),
   })

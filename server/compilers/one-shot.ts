@@ -12,6 +12,8 @@ import { newHolder, shownIn, type Standby } from './standby.ts';
 
 const MOST_CODE_BYTES = 64 * 1024 ** 2;
 const MOST_LOG_BYTES = 1024 ** 2;
+const OUT_OF_MEMORY =
+  /^(?:.*error: )?(?:LLVM ERROR: )?out of memory|^(?:terminate called.*|std::)bad_alloc/im;
 
 /** Everything that decides a compiler's output. */
 export interface Translation {
@@ -88,7 +90,7 @@ export async function compileOnce(
     const { stdout, stderr, exit } = await child.finish(MOST_CODE_BYTES, MOST_LOG_BYTES, signal);
 
     const log = stderr.toString();
-    if (exit.overMemory || /^(?:.*error: )?(?:LLVM ERROR: )?out of memory|bad_alloc/im.test(log)) {
+    if (exit.overMemory || (exit.status !== 0 && OUT_OF_MEMORY.test(log))) {
       throw overLimit('hostMemory', limits, 'The compiler ran out of memory.');
     }
     if (stdout.length > MOST_CODE_BYTES) {

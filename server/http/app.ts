@@ -69,7 +69,9 @@ export function createApp(service: Service): Express {
   app.use(compression());
   const links = new LinkRoutes(service);
   app.post('/api/links', (request, response) => links.create(request, response));
-  app.get('/api/links/:id', ({ params }, response) => links.read(params.id, response));
+  app.get('/api/links/:id', (request, response) =>
+    links.read(request.params.id, request, response),
+  );
   app.get('/api/links/:id/code', ({ params }, response) => links.readCode(params.id, response));
   app.get([LINK_PAGE, EMBED_PAGE], (request, response) =>
     answerLinkPage(request, response, service),

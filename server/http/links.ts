@@ -10,14 +10,16 @@ import {
   newLinkSchema,
   playgroundOf,
   readId,
+  precompiledSchema,
   type NewLink,
+  type Precompiled,
   type Shared,
 } from '../../core/links/link.ts';
 import { LARGEST_RESULT } from '../../core/links/result.ts';
 import { checkFileCount, readSources } from '../../core/source/files.ts';
 import { describeInvalid, nestsDeeperThan } from '../../core/validation.ts';
 import { formatBytes } from '../../core/wording.ts';
-import { precompile } from '../jobs/precompile.ts';
+import { inputDigest, precompile } from '../jobs/precompile.ts';
 import { NoRoom, type LinkStore } from '../store/links.ts';
 import { packLink, packPart } from '../store/parts.ts';
 import { addressOf, checkParts, originOf, Refusal } from './access.ts';
@@ -35,6 +37,8 @@ export class LinkRoutes {
     ttl: DAY_MS,
     noUpdateTTL: true,
   });
+  /** A room that opens one large link together shares one copy of it. */
+  private readonly reads = new Map<string, { json: Promise<Buffer>; readers: number }>();
 
   constructor(private readonly service: Service) {}
 
@@ -49,7 +53,9 @@ export class LinkRoutes {
         const left = new AbortController();
         response.once('close', () => left.abort());
         const requester = { address, session: randomUUID() };
-        const code = await precompile(service.host, playgroundOf(link), requester, left.signal);
+        const code =
+          (await precompile(service.host, playgroundOf(link), requester, left.signal)) ??
+          (await this.inheritedCode(link));
         if (left.signal.aborted) return;
         if (code) packed.parts.push(await packPart('code', code));
         if (service.isPublic && !isStored)
@@ -65,14 +71,30 @@ export class LinkRoutes {
     }
   }
 
-  async read(written: string, response: Response): Promise<void> {
-    sendJson(response, await this.store.read(readId(written)));
+  async read(written: string, request: Request, response: Response): Promise<void> {
+    const { store, reads } = this;
+    const { id } = store.find(readId(written));
+    const state = `${id}-${store.has(id, 'code')}`;
+    response.set({ ETag: `W/"${state}"`, 'Cache-Control': 'no-cache' });
+    if (request.fresh) return void response.status(304).end();
+    const reading = reads.get(state) ?? { json: store.read(id), readers: 0 };
+    reads.set(state, reading);
+    reading.readers++;
+    response.once('close', () => void (--reading.readers === 0 && reads.delete(state)));
+    sendJson(response, await reading.json);
   }
 
   async readCode(written: string, response: Response): Promise<void> {
     const code = await this.store.readCode(readId(written));
     if (!code) throw new Refusal(404, 'no-code', 'This link holds no compiled code.');
     sendJson(response, code);
+  }
+
+  /** Where this server cannot compile, a fork with its parent's sources keeps the parent's code. */
+  private async inheritedCode(link: NewLink): Promise<Precompiled | undefined> {
+    const json = link.parent && (await this.store.readCode(link.parent).catch(() => undefined));
+    const code = json ? precompiledSchema.parse(JSON.parse(json.toString())) : undefined;
+    return code?.input === inputDigest(link) ? code : undefined;
   }
 
   private get store(): LinkStore {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import ExternalLink from '@lucide/svelte/icons/external-link';
+  import { MediaQuery } from 'svelte/reactivity';
   import { messageOf } from '../../core/wording.ts';
   import SourcePane from '../editor/SourcePane.svelte';
   import icon from '../icon.svg';
@@ -10,6 +11,7 @@
 
   const app = getApp();
   const { workspace, links } = app;
+  const narrow = new MediaQuery('max-width: 900px');
 
   /** A frame's storage is apart from the site's own, so edits travel in the address. */
   async function openEdits(event: MouseEvent): Promise<void> {
@@ -26,6 +28,17 @@
 <header class="bar">
   <img src={icon} alt="" width="20" height="20" />
   <h1>{workspace.title || workspace.files[0]!.name}</h1>
+  {#if narrow.current}
+    {#each ['code', 'result'] as const as pane (pane)}
+      <button
+        class="button small"
+        aria-pressed={(app.pane === 'result') === (pane === 'result')}
+        onclick={() => (app.pane = pane)}
+      >
+        {pane === 'code' ? 'Code' : 'Result'}
+      </button>
+    {/each}
+  {/if}
   <RunButtons />
   <a
     class="button"
@@ -38,7 +51,10 @@
   </a>
 </header>
 {#if app.notice}<p class="banner" role="alert">{app.notice}</p>{/if}
-<main><SourcePane /><ResultPane /></main>
+<main>
+  {#if !narrow.current || app.pane !== 'result'}<SourcePane />{/if}
+  {#if !narrow.current || app.pane === 'result'}<ResultPane />{/if}
+</main>
 
 <style>
   header {
@@ -74,11 +90,12 @@
     }
   }
 
-  @media (max-width: 640px) {
-    main {
-      grid-template: repeat(2, minmax(0, 1fr)) / minmax(0, 1fr);
-    }
+  main > :global(:only-child) {
+    grid-column: 1 / -1;
+  }
 
+  @media (max-width: 640px) {
+    img,
     .wide {
       display: none;
     }

@@ -1,7 +1,9 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
+  import { RunFailure } from '../../core/diagnostics.ts';
   import { LONGEST_NOTES, LONGEST_TITLE, type Link } from '../../core/links/link.ts';
-  import { formatCount, messageOf } from '../../core/wording.ts';
+  import { compilesToPtx } from '../../core/source/language.ts';
+  import { formatBytes, formatCount, messageOf } from '../../core/wording.ts';
   import { getApp } from '../state/app.svelte.ts';
   import { IS_STATIC, selfContainedAddress, storedAddress } from './address.ts';
   import CopyField from './CopyField.svelte';
@@ -14,23 +16,31 @@
 
   const app = getApp();
   const { workspace, links } = app;
+  // The reader should see the view that the author chose.
+  untrack(() => app.pictures.pin());
   const result = untrack(() => resultToShare(app));
   // Fixed here, so that a link made again with a title is not a fork of the one without.
   const parent = untrack(() => links.parent);
 
   let form: keyof typeof FORMS = $state(IS_STATIC ? 'fragment' : 'link');
   let withResult = $state(result !== undefined);
+  // A parent would give back a file that was taken out on purpose.
+  let withParent = $state(untrack(() => links.edits.every(({ after }) => after !== undefined)));
   let link: Link | undefined = $state.raw();
   let isStoring = $state(false);
   let problem = $state('');
+  /** The launch is not JSON, so no kind of link can hold it. */
+  let isUnreadable = $state(false);
   let storedAs = $state('');
 
-  const details = $derived(JSON.stringify([workspace.title, workspace.notes, withResult]));
+  const details = $derived(
+    JSON.stringify([workspace.title, workspace.notes, withResult, withParent]),
+  );
   const isCurrent = $derived(link !== undefined && storedAs === details);
   const address = $derived(link && isCurrent ? storedAddress(link.id) : '');
   const frame = $derived(
     link && isCurrent
-      ? `<iframe src="${storedAddress(link.id, 'embed')}" title="Lanewise" width="100%" height="480" style="border: 0"></iframe>`
+      ? `<iframe src="${storedAddress(link.id, 'embed')}" title="Lanewise" width="100%" height="560" style="border: 0"></iframe>`
       : '',
   );
   const selfContained = $derived.by(async () => {
@@ -46,15 +56,18 @@
     const sent = details;
     [isStoring, problem] = [true, ''];
     try {
-      link = await storeLink(app, parent, withResult ? result : undefined);
+      link = await storeLink(app, withParent ? parent : undefined, withResult ? result : undefined);
       storedAs = sent;
     } catch (error) {
-      problem = messageOf(error);
+      [problem, isUnreadable] = [messageOf(error), error instanceof RunFailure];
     }
     isStoring = false;
   }
 
-  onMount(() => void store());
+  // A link cannot be taken back, so data files go only when the author has seen that they will.
+  onMount(() => {
+    if (workspace.data.length === 0 || links.shown) void store();
+  });
 </script>
 
 <div class="share">
@@ -85,14 +98,18 @@
       {/await}
     {:else if problem}
       <p class="problem" role="alert">{problem}</p>
-      <p>
+      <p hidden={isUnreadable}>
         <button class="link" onclick={() => store()}>Try again</button>, or
         <button class="link" onclick={() => (form = 'fragment')}>
           make a self-contained link
         </button>, which needs no storage.
       </p>
-    {:else if !isCurrent && !isStoring && link}
-      <p class="muted">A link never changes, so these details need a new one.</p>
+    {:else if !isCurrent && !isStoring}
+      <p class="muted">
+        {link
+          ? 'A link never changes, so these details need a new one.'
+          : 'Anyone with the address will be able to read the data files.'}
+      </p>
     {:else if form === 'embed'}
       <CopyField label="HTML to embed" value={frame} isMain />
       <p class="muted">
@@ -105,7 +122,8 @@
       {:else if link && address}
         <p class="muted">
           Anyone with the address can open it, and it never changes.
-          {#if link.hasCode}It runs on the simulator in their browser.{/if}
+          {#if link.hasCode}It runs on the simulator in their browser.{:else if compilesToPtx(link.files[0]!.name)}It
+            has no compiled code, so running it needs a server that compiles it.{/if}
           {#if /^(?:localhost|127\.|\[::1\])/.test(location.hostname)}This server answers only on
             your own computer.{/if}
         </p>
@@ -134,7 +152,20 @@
         value={workspace.notes}
         oninput={(event) => workspace.setNotes(event.currentTarget.value)}></textarea>
     </label>
+    {#if workspace.data.length > 0}
+      <p>
+        Data files: {workspace.data
+          .map(({ name, size }) => `${name} (${formatBytes(size)})`)
+          .join(', ')}
+      </p>
+    {/if}
     {#if form !== 'fragment'}
+      {#if parent}
+        <label>
+          <input type="checkbox" bind:checked={withParent} /> Let readers open the link that this is a
+          fork of
+        </label>
+      {/if}
       <div class="last">
         <label class={{ muted: !result }}>
           <input type="checkbox" disabled={!result} bind:checked={withResult} />
@@ -146,7 +177,7 @@
           class={['button', isCurrent || isStoring ? 'outlined' : 'primary']}
           disabled={isCurrent || isStoring}
         >
-          Update the link
+          {link ? 'Update the link' : 'Make the link'}
         </button>
       </div>
     {/if}

@@ -1,12 +1,12 @@
 import { RunFailure } from '../../core/diagnostics.ts';
-import { changesBetween, type Change } from '../../core/links/changes.ts';
+import { changesBetween, compilerInput, type Change } from '../../core/links/changes.ts';
 import { fetchLink, type Link } from '../../core/links/link.ts';
 import type { Playground } from '../../core/playground.ts';
 import { messageOf } from '../../core/wording.ts';
 import type { Executor } from '../executor.ts';
 import type { Workspace } from '../state/workspace.svelte.ts';
 import { HOME, IS_EMBED, IS_STATIC, storedAddress, type Opening } from './address.ts';
-import { compilerInput, PrecompiledCode } from './precompiled.ts';
+import { PrecompiledCode } from './precompiled.ts';
 
 const FRAGMENT_KEY = 'link.fragment';
 
@@ -16,17 +16,14 @@ export class Links {
   /** A string says why the link cannot be had. */
   private known: Record<string, Link | string> = $state.raw({});
   private readonly asked = new Map<string, Promise<Link>>();
-  /** By link, the launch that was inferred for one that has none. That is no edit. */
-  private inferred: Record<string, unknown> = $state.raw({});
 
   constructor(
     private readonly workspace: Workspace,
     server: Executor,
   ) {
-    this.compiler = new PrecompiledCode(server, async () => {
-      const { parent } = workspace;
-      return parent ? this.load(parent).catch(() => undefined) : undefined;
-    });
+    const origin = async (): Promise<Link | undefined> =>
+      workspace.parent ? this.load(workspace.parent).catch(() => undefined) : undefined;
+    this.compiler = new PrecompiledCode(server, origin, () => this.isUntouched);
   }
 
   get origin(): Link | undefined {
@@ -51,10 +48,7 @@ export class Links {
   readonly edits: Change[] = $derived.by(() => {
     const { origin, current } = this;
     if (!origin || !current) return [];
-    return changesBetween(
-      { ...origin, launch: origin.launch ?? this.inferred[origin.id] },
-      current,
-    );
+    return changesBetween({ ...origin, launch: origin.launch ?? this.workspace.inferred }, current);
   });
 
   /** The link that the workspace is, for as long as it is not edited. */
@@ -117,18 +111,14 @@ export class Links {
       if (workspace.parent && !IS_STATIC) this.load(workspace.parent).catch(() => undefined);
     });
     $effect(() => {
-      const { origin, current } = this;
-      if (!origin || origin.launch != null || origin.id in this.inferred || !current?.launch)
-        return;
-      this.inferred = { ...this.inferred, [origin.id]: current.launch };
-    });
-    $effect(() => {
       const { shown } = this;
       if (IS_EMBED || workspace.key === FRAGMENT_KEY) return;
       const isAtLink = location.pathname.startsWith('/k/') || location.hash.startsWith('#k=');
       if (shown) history.replaceState(null, '', storedAddress(shown.id) + location.search);
-      else if (isAtLink) history.replaceState(null, '', HOME + location.search);
+      else if (isAtLink) history.pushState(null, '', HOME + location.search);
     });
+    // Back returns to the link that an edit or another playground left.
+    addEventListener('popstate', () => location.reload());
     $effect(() => {
       document.title = workspace.title ? `${workspace.title} · Lanewise` : 'Lanewise';
     });

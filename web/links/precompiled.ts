@@ -1,18 +1,18 @@
-import { splitFiles } from '../../core/data/files.ts';
+import { compilerInput } from '../../core/links/changes.ts';
 import { precompiledSchema, type Link, type Precompiled } from '../../core/links/link.ts';
 import type { Playground, RunRequest } from '../../core/playground.ts';
-import { asSource } from '../../core/source/files.ts';
+import { sameKernelName } from '../../core/signature.ts';
 import { isRecord } from '../../core/validation.ts';
 import type { Execution, Executor } from '../executor.ts';
 import { HOME, IS_STATIC } from './address.ts';
 
-/** All of a playground that a compiler reads, but for the launch's defines. */
-export function compilerInput(playground: Playground): string {
-  return JSON.stringify([splitFiles(playground).sources.map(asSource), playground.flags ?? []]);
-}
-
-function optionsKey({ defines, kernelNames }: NonNullable<RunRequest['emitPtx']>): string {
-  return JSON.stringify([defines, kernelNames.filter((name) => name.includes('<'))]);
+function serves(
+  stored: Precompiled,
+  { defines, kernelNames }: NonNullable<RunRequest['emitPtx']>,
+): boolean {
+  const isBuilt = (name: string): boolean =>
+    stored.kernelNames.some((built) => sameKernelName(built, name));
+  return JSON.stringify(stored.defines) === JSON.stringify(defines) && kernelNames.every(isBuilt);
 }
 
 /** Answers the simulator's compiles from a link's stored PTX or the static site's, and passes on the rest. */
@@ -22,11 +22,14 @@ export class PrecompiledCode implements Executor {
   constructor(
     private readonly server: Executor,
     private readonly origin: () => Promise<Link | undefined>,
+    private readonly isUntouched: () => boolean,
   ) {}
 
   async run(request: RunRequest, execution: Execution): Promise<void> {
     const found = await this.find(request);
-    if (!found || !request.emitPtx || optionsKey(found) !== optionsKey(request.emitPtx)) {
+    if (!found || !request.emitPtx || !serves(found, request.emitPtx)) {
+      if (execution.background && this.isUntouched())
+        return execution.sink({ type: 'done', outcome: 'cancelled', totalMs: 0 });
       return this.server.run(request, execution);
     }
     for (const diagnostic of found.diagnostics) execution.sink({ type: 'diagnostic', diagnostic });

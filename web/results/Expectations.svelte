@@ -30,7 +30,7 @@
       <table>
         <thead><tr><th>element</th><th>got</th><th>expected</th></tr></thead>
         <tbody class="mono">
-          {#each first.slice(0, MOST_SHOWN) as { index, actual, expected } (index)}
+          {#each first.slice(0, MOST_SHOWN) as { index, actual, expected }, at (at)}
             <tr>
               <td>
                 <button class="link" onclick={() => reveal(buffer, index)}>

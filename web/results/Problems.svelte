@@ -2,6 +2,8 @@
   import type { Diagnostic } from '../../core/diagnostics.ts';
   import { getApp } from '../state/app.svelte.ts';
 
+  const MOST_SHOWN = 200;
+
   const { diagnostics }: { diagnostics: Diagnostic[] } = $props();
   const app = getApp();
 
@@ -21,18 +23,19 @@
 
 {#if diagnostics.length > 0}
   <ul aria-label="Messages">
-    {#each diagnostics as entry, index (index)}
+    {#each diagnostics.slice(0, MOST_SHOWN) as entry, index (index)}
       <li class={entry.code === 'cancelled' ? 'note' : entry.severity}>
         {@render link(entry)}
         <span class={entry.severity === 'warning' ? 'muted' : 'visually-hidden'}>
           {entry.severity}:
         </span>
         <span class="message">{withoutField(entry)}</span>
-        {#each entry.related as note, at (at)}
+        {#each entry.related.slice(0, MOST_SHOWN) as note, at (at)}
           <p class="muted">{@render link(note)} {note.message}</p>
         {/each}
       </li>
     {/each}
+    {#if diagnostics.length > MOST_SHOWN}<li>and {diagnostics.length - MOST_SHOWN} more</li>{/if}
   </ul>
 {/if}
 

@@ -42,22 +42,35 @@
   <Status />
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a scrolling region must be reachable by keyboard) -->
   <div class="body" tabindex="0">
-    {#if app.wantsListing && app.hasListing}
-      <ListingView />
-    {:else}
-      {#if run && !isWatched}{@render findings(run)}{/if}
-      {#if showsValues}<BufferViewer {leads} />{/if}
-      <Sliders />
-      {#if run && isWatched}{@render findings(run)}{/if}
-      {#if run?.steps.length}<div class="timings"><Timings {run} /></div>{/if}
-      {#if !run}
-        <div class="empty muted">
-          <p>Press <kbd>{shortcut('Enter')}</kbd> to run.</p>
-          <p>Or paste any CUDA, OpenCL or WGSL kernel over the code: it needs no host program.</p>
-          {#if gap}<p class="gap">{gap}</p>{/if}
-        </div>
-      {/if}
-    {/if}
+    <!-- A link's result is whatever its author sent, and must not take the code down with it. -->
+    {#key runs.label}
+      <svelte:boundary>
+        {#snippet failed()}<p role="alert">
+            This result cannot be shown. Press Run for one of your own.
+          </p>{/snippet}
+        {#if app.wantsListing && app.hasListing}
+          <ListingView />
+        {:else}
+          {#if run && !isWatched}{@render findings(run)}{/if}
+          {#if showsValues}<BufferViewer {leads} />{/if}
+          {#if runs.label && pictures.launch?.animation}<p class="muted">
+              Press Run to play the animation.
+            </p>{/if}
+          <Sliders />
+          {#if run && isWatched}{@render findings(run)}{/if}
+          {#if run?.steps.length}<div class="timings"><Timings {run} /></div>{/if}
+          {#if !run}
+            <div class="empty muted">
+              <p>Press <kbd>{shortcut('Enter')}</kbd> to run.</p>
+              <p>
+                Or paste any CUDA, OpenCL or WGSL kernel over the code: it needs no host program.
+              </p>
+              {#if gap}<p class="gap">{gap}</p>{/if}
+            </div>
+          {/if}
+        {/if}
+      </svelte:boundary>
+    {/key}
   </div>
 </section>
 

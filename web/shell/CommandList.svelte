@@ -25,10 +25,10 @@
           <Command.Group value={heading}>
             <Command.GroupHeading>{heading}</Command.GroupHeading>
             <Command.GroupItems>
-              {#each commands as { label, detail = '', key, perform }, index (index)}
+              {#each commands as { label, detail = '', keywords = [], key, perform }, index (index)}
                 <Command.Item
                   value="{heading} {index}"
-                  keywords={[heading, label, detail]}
+                  keywords={[heading, label, detail, ...keywords]}
                   onSelect={() => {
                     close();
                     perform();

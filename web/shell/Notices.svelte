@@ -2,7 +2,7 @@
   import { getApp } from '../state/app.svelte.ts';
 
   const app = getApp();
-  const { server, workspace, devices, links } = app;
+  const { server, workspace, devices } = app;
   const needsServer = $derived(devices.needsServer(workspace.language));
   let token = $state('');
 
@@ -18,7 +18,7 @@
       This page and the server are different versions.
       <button class="button outlined" onclick={() => location.reload()}>Reload</button>
     </p>
-  {:else if server.refusal && (needsServer || !links.isUntouched)}
+  {:else if server.refusal && needsServer}
     <form class="banner" onsubmit={submit}>
       <span>{server.refusal.message} It is in the address that the server printed.</span>
       <input

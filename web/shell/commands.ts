@@ -10,6 +10,8 @@ import { download } from '../state/import-files.ts';
 export interface Command {
   label: string;
   detail?: string;
+  /** Further words that a search finds it by. */
+  keywords?: string[];
   /** Pressed with Ctrl, or with Command on a Mac. */
   key?: string;
   perform: () => void;

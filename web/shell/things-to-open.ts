@@ -15,6 +15,7 @@ export function thingsToOpen(app: AppState): CommandGroups {
   const leaveTo = (open: () => void) => (): void => void (mayLeave(workspace) && open());
   const drafts = savedDrafts().map((saved) => ({
     label: [
+      ...(saved.draft.title ? [saved.draft.title] : []),
       saved.draft.files[0]!.name,
       ...(saved.draft.kernels ?? []).map(({ name }) => name),
     ].join(' · '),
@@ -51,6 +52,7 @@ export function examplesToOpen(app: AppState, examples: readonly Example[]): Com
       .map((example) => ({
         label: example.title,
         detail: example.about,
+        keywords: [example.file, ...example.topics],
         perform: () => openExample(app, example),
       })),
   ]);

@@ -2,6 +2,7 @@ import { createContext } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostics.ts';
 import { compilesToPtx } from '../../core/source/language.ts';
 import type { Target } from '../../core/standalone/targets.ts';
+import { IS_EMBED, IS_STATIC } from '../links/address.ts';
 import { Links } from '../links/links.svelte.ts';
 import { Pictures } from '../pictures/pictures.svelte.ts';
 import { Typing } from '../pictures/typing.svelte.ts';
@@ -51,7 +52,7 @@ export class AppState {
   fieldToShow: string | undefined = $state();
 
   get hasListing(): boolean {
-    return compilesToPtx(this.workspace.files[0]!.name);
+    return !IS_EMBED && !IS_STATIC && compilesToPtx(this.workspace.files[0]!.name);
   }
 
   run(repeat?: number): void {

@@ -24,6 +24,10 @@ export const draftSchema = z.object({
   notes: z.string().optional(),
   /** The id of the link that it was forked from. */
   parent: z.string().optional(),
+  /** The launch that was inferred for a link with none. It is not an edit. */
+  inferred: z.string().optional(),
+  argv: z.array(z.string()).optional(),
+  stdin: z.string().optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 

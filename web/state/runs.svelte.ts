@@ -55,10 +55,11 @@ export class Runs {
   get isOutdated(): boolean {
     const { source, workspace } = this;
     if (!source) return false;
+    const { launchText, inferred } = workspace;
     const isSame = (['files', 'data', 'flags'] as const).every(
       (part) => source[part] === workspace[part],
     );
-    return !isSame || source.launch !== workspace.launchText;
+    return !isSame || (source.launch !== launchText && (source.launch || inferred) !== launchText);
   }
 
   /** A run of just what the workspace holds has been started. */
@@ -94,12 +95,12 @@ export class Runs {
 
   /** Shows a finished result of the open playground that was run elsewhere. Its buffers may be cut short. */
   show(record: RunRecord, label: string): void {
-    const { files, data, flags, launchText, generation } = this.workspace;
+    const { files, generation } = this.workspace;
     this.clear();
     this.shownFor = generation;
     this.publish(record, false);
     this.label = label;
-    this.source = { files, data, flags, launch: launchText };
+    this.source = this.sourceOf(files);
   }
 
   stop(): void {
@@ -169,7 +170,7 @@ export class Runs {
     this.latestInputs = this.inputs();
     if (!isQuiet) display.open();
 
-    let source: Runs['source'];
+    let source = this.sourceOf(files);
     try {
       if (!workspace.dataFiles) await workspace.dataLoaded();
       // Ending an inspection would end its warm runner too, and it is compiling this same source.
@@ -177,12 +178,7 @@ export class Runs {
       files = workspace.files;
       const compileMs = workspace.needsFollowing ? await this.prepare(sink, signal) : 0;
       if (compileMs !== undefined) files = workspace.files;
-      source = {
-        files,
-        data: workspace.data,
-        flags: workspace.flags,
-        launch: workspace.launchText,
-      };
+      source = this.sourceOf(files);
       if (compileMs !== undefined && this.current === stop) this.latestInputs = this.inputs();
       if (compileMs !== undefined) {
         const withCompile = (event: RunEvent): RunEvent =>
@@ -196,7 +192,6 @@ export class Runs {
       }
     } catch (error) {
       if (!(error instanceof RunFailure)) throw error;
-      source = undefined;
       failureEvents(error, 0).forEach(sink);
     } finally {
       clearTimeout(slowTimer);
@@ -207,6 +202,11 @@ export class Runs {
         this.rerunIfWanted();
       }
     }
+  }
+
+  private sourceOf(files: unknown): Runs['source'] {
+    const { data, flags, launchText: launch } = this.workspace;
+    return { files, data, flags, launch };
   }
 
   private rerunIfWanted(): void {

@@ -72,6 +72,7 @@ export class Workspace {
   readonly notes = $derived(this.draft.notes ?? '');
   /** The id of the link that this came from. */
   readonly parent = $derived(this.draft.parent);
+  readonly inferred = $derived(this.draft.inferred);
   readonly launchText = $derived(this.draft.launch);
   readonly flags = $derived(this.draft.flags);
   readonly kernels: Kernel[] | undefined = $derived(this.draft.kernels);
@@ -105,12 +106,15 @@ export class Workspace {
   /** All of it. Throws a `RunFailure` where the launch is not JSON, or before `dataLoaded`. */
   playground(): Playground {
     const { launchText: text, files, dataFiles, title, notes } = this;
+    const { argv, stdin } = this.draft;
     if (!dataFiles) throw failure('host-error', 'loading', 'The data files are still loading.');
     const launch = text.trim() ? parseLaunchText({ name: LAUNCH_FILE, text }) : undefined;
     return {
       files: [...files, ...dataFiles],
       launch,
       flags: this.flags.split(/\s+/).filter(Boolean),
+      ...(argv && { argv }),
+      ...(stdin && { stdin }),
       ...(title && { title }),
       ...(notes && { notes }),
     };
@@ -143,15 +147,13 @@ export class Workspace {
 
   /** Unless `key` starts with `draft.`, nothing is stored until the first edit, which makes a new draft. */
   openPlayground(playground: Playground, key: string, parent?: string): void {
-    const { launch, flags = [], title, notes } = playground;
+    const { launch, flags = [], argv, stdin, title, notes } = playground;
     const { sources, data } = splitFiles(playground);
     const draft: Draft = {
       ...newDraft(sources.map(asSource), launch == null ? '' : formatLaunch(launch)),
       data: data.filter((file) => !sources.includes(file)).map((file) => this.entryFor(file)),
       flags: flags.join(' '),
-      title,
-      notes,
-      parent,
+      ...{ argv, stdin, title, notes, parent },
     };
     this.open({ key, draft });
     if (key.startsWith('draft.')) this.update({});
@@ -269,12 +271,10 @@ export class Workspace {
     const followed = followEdit(launch, draft.shelf, edit);
     const text = formatLaunch(followed.launch);
     const isSame = launch && text === formatLaunch(launch);
-    this.update({
-      kernels: after,
-      shelf: followed.shelf,
-      change: 'none',
-      ...(!isSame && { launch: text }),
-    });
+    const fitted = { kernels: after, shelf: followed.shelf, change: 'none' as const };
+    if (!launch && this.key.startsWith('link.'))
+      this.draft = { ...draft, ...fitted, launch: text, inferred: text };
+    else this.update({ ...fitted, ...(!isSame && { launch: text }) });
   }
 
   save(): void {
@@ -307,8 +307,10 @@ export class Workspace {
 
   private update(change: Partial<Draft>): void {
     this.draft = { ...this.draft, ...change };
-    if (!this.key.startsWith('draft.')) this.key = newDraftKey();
+    const isFirst = !this.key.startsWith('draft.');
+    if (isFirst) this.key = newDraftKey();
     this.saveTimer ??= setTimeout(() => this.save(), SAVE_AFTER_MS);
+    if (isFirst && this.data.length > 0) this.save();
   }
 }
 
