@@ -10,7 +10,14 @@ export const SYSTEM_RSCRIPT = '/usr/bin/Rscript';
 
 export function findChromium(): string | undefined {
   const { CHROMIUM } = process.env;
-  const usual = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+  // The headless shell opens a page with little more than half the work.
+  const usual = [
+    'chromium-headless-shell',
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+    'google-chrome-stable',
+  ];
   return findProgram(CHROMIUM ? [CHROMIUM] : usual);
 }
 
@@ -30,7 +37,7 @@ export function findClangFormat(prefix: string): string | undefined {
 const CHROMIUM: Part = {
   name: 'Chromium',
   isPresent: () => Boolean(findChromium()),
-  apt: ['chromium', 'fonts-dejavu-core'],
+  apt: ['chromium-headless-shell', 'fonts-dejavu-core'],
   without: 'the browser tests cannot run (CHROMIUM can name one that is not on PATH)',
 };
 
