@@ -186,7 +186,8 @@ describe('built-ins agree with PoCL', () => {
     void k(S s, float3 v, uchar u, local char *a, local float3 *b, constant float3 *table, global float *out) {
       local int own[8];
       int i = get_local_id(0);
-      wait_group_events(1, (event_t[]){async_work_group_copy(b, (global float3 *)out, 2, 0)});
+      event_t copied = async_work_group_copy(b, (global float3 *)out, 2, 0);
+      wait_group_events(1, &copied);
       a[i] = i, own[i] = 10 * i;
       barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
       out[i] = s.c + s.v.z + s.n + v.y + u + a[7 - i] + own[i ^ 1] + b[i & 1].y + table[i].z;
