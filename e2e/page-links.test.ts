@@ -185,6 +185,15 @@ test("data files are named before they are sent, and a fork keeps its parent's",
   expect((await fork.json()).files[1]).toEqual({ name: 'staff.csv', text: '1,2' });
 });
 
+test('a name can be changed before anything has been compiled', async () => {
+  const bench = await open();
+  await bench.open((await store(new URL(bench.page.url()).origin, playgroundOf('add.cl'))).url);
+  await bench.field('Name of buffer a').fill('input');
+  await bench.page.keyboard.press('Control+Enter');
+  expect(await bench.outcome()).toBe('ok');
+  await valueOf(bench.field('Expected values of c')).toBe('input[i] + b[i]');
+});
+
 test('a self-contained link carries the code, the launch and the notes', async () => {
   const author = await open();
   await author.pasteCode(playgroundOf('add.wgsl').files[0].text);

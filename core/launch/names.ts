@@ -92,12 +92,15 @@ export function renameKey<T>(
   );
 }
 
-/** Renames a buffer, constant or define everywhere. Parameters that took it by its name keep it. */
+/**
+ * Renames a buffer, constant or define everywhere. Parameters that took it by its name keep it. With no
+ * signatures, every step is taken to have such a parameter, until the launch next follows the source.
+ */
 export function rename(
   launch: Launch,
   from: string,
   to: string,
-  kernels: readonly Kernel[],
+  kernels: readonly Kernel[] | undefined,
 ): Launch {
   const next = mapReferences(launch, (text) =>
     text.replace(NAME, (name) => (name === from ? to : name)),
@@ -107,7 +110,8 @@ export function rename(
   if (next.defines) next.defines = renameKey(next.defines, from, to);
   if (next.sliders) next.sliders = renameKey(next.sliders, from, to);
   for (const step of kernelSteps(next.steps)) {
-    const takesIt = findKernel(kernels, step.kernel)?.parameters.some(({ name }) => name === from);
+    const takesIt =
+      !kernels || findKernel(kernels, step.kernel)?.parameters.some(({ name }) => name === from);
     if (takesIt && own(step.args, from) === undefined) step.args = { ...step.args, [from]: to };
   }
   return next;

@@ -35,7 +35,9 @@ export class Form {
     if (!IDENTIFIER.test(to))
       return 'A name has letters, digits and _, and does not start with a digit.';
     if (isDefined(this.launch, to)) return `${to} is taken.`;
-    return void workspace.setLaunch(rename(this.launch, from, to, workspace.kernels ?? []));
+    workspace.setLaunch(rename(this.launch, from, to, workspace.kernels));
+    if (!workspace.kernels) workspace.followAgain();
+    return undefined;
   }
 
   freshName(stem: string): string {

@@ -249,9 +249,9 @@ export class Workspace {
 
   /** Supplies what a step needs after it was given another kernel. */
   followAgain(): void {
-    if (this.needsFollowing || !this.kernels) return;
+    if (this.needsFollowing) return;
     this.update({ change: 'edited' });
-    this.adoptKernels(this.kernels, this.files);
+    if (this.kernels) this.adoptKernels(this.kernels, this.files);
   }
 
   /** The present launch is left behind in a draft of its own. */
