@@ -178,7 +178,7 @@ test("data files are named before they are sent, and a fork keeps its parent's",
   await bench.field('Groups').fill('999');
   await bench.page.reload();
   await bench.button('Share').click();
-  await textOf(bench.page.getByRole('dialog')).toMatch(/will be able to read.*staff\.csv \(3 B/);
+  await textOf(bench.page.getByRole('dialog')).toMatch(/will be able to read.*staff\.csv \(3 bytes/);
   await bench.button('Make the link').click();
   await valueOf(bench.field('Link')).toMatch(/\/k\//);
   const fork = await fetch((await bench.field('Link').inputValue()).replace('/k/', '/api/links/'));
