@@ -12,6 +12,7 @@ import { source } from './testing/host.ts';
 import { IMAGE_CASES } from './testing/image-cases.ts';
 import { startServer } from './testing/server.ts';
 
+const scratch = new Scratch();
 let server, description, ajv;
 beforeAll(async () => {
   server = await startServer();

@@ -3,6 +3,7 @@ import { findToolchain } from '../server/toolchain/toolchain.ts';
 import { launchFor, REFERENCES } from './kernels/references.ts';
 import { casesIn } from './testing/files.ts';
 import { firstError, source, useHost } from './testing/host.ts';
+import { thorough } from './testing/thorough.ts';
 
 const run = useHost(() => ({ toolchain: { ...findToolchain(), cudaToolkits: [] } }));
 
@@ -28,9 +29,12 @@ describe('on a host with no NVIDIA compiler', () => {
       REFERENCES[name].map((reference) => ({ name, text: withoutNvidias(text), ...reference })),
     )
     .filter(({ kernel }) => !/^half|Maths$/.test(kernel));
-  test.each(kernels)('$kernel agrees with its reference', async ({ name, text, ...reference }) => {
-    expect(firstError(await run(source(name, text, launchFor(reference))))).toBeUndefined();
-  });
+  thorough.each(kernels)(
+    '$kernel agrees with its reference',
+    async ({ name, text, ...reference }) => {
+      expect(firstError(await run(source(name, text, launchFor(reference))))).toBeUndefined();
+    },
+  );
 
   test('templates, symbols, structs, printf and assert work', async () => {
     const text = `#include <cuda_runtime.h>

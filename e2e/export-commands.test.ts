@@ -6,6 +6,7 @@ import { lanewise } from './testing/cli.ts';
 import { buildAndRun } from './testing/exports.ts';
 import { Scratch } from './testing/files.ts';
 import { textOf, usePages } from './testing/page.ts';
+import { thorough } from './testing/thorough.ts';
 
 const scratch = new Scratch();
 afterAll(() => scratch.remove());
@@ -129,7 +130,7 @@ describe('Export in the page', () => {
     expect(stdout).toMatch(/^x\[1024\] {2}0.0 2.0 4.0 /);
   });
 
-  test('packs several files, and says when the source does not compile', async () => {
+  thorough('packs several files, and says when the source does not compile', async () => {
     const bench = await open();
     await bench.pasteCode('#include "two.h"\n__global__ void k(int *out) { *out = TWO; }');
     await textOf(await command(bench, 'Export as CUDA')).toMatch(/does not compile: .*two.h/);

@@ -21,6 +21,7 @@ import { build, buildAndRun, openPage, start, valuesOf, writeExport } from './te
 import { Scratch } from './testing/files.ts';
 import { source, useHost } from './testing/host.ts';
 import { IMAGE_CASES } from './testing/image-cases.ts';
+import { thorough } from './testing/thorough.ts';
 
 const scratch = new Scratch();
 afterAll(() => scratch.remove());
@@ -68,7 +69,7 @@ describe.each(['opencl', 'pyopencl'])('an export to %s', (target) => {
     expectFormulas(saved, result);
   });
 
-  test('passes images and samplers, and fails on a mismatch', async () => {
+  thorough('passes images and samplers, and fails on a mismatch', async () => {
     const { cl, launch } = IMAGE_CASES[1];
     const buffers = { ...launch.buffers, ...WRONG.buffers };
     const steps = [...launch.steps, ...WRONG.steps];
@@ -114,13 +115,13 @@ describe('an export to html', () => {
     expectFormulas(saved, await run(source('k.cl', AWKWARD_CL, FORMULAS)));
   });
 
-  test.each(IMAGE_CASES)('passes textures: $name', async ({ wgsl, launch }) => {
+  thorough.each(IMAGE_CASES)('passes textures: $name', async ({ wgsl, launch }) => {
     const { outcome, message, stdout } = await open(source('k.wgsl', wgsl, launch));
     expect(outcome, message).toBe('ok');
     expect(stdout).toContain('is as expected');
   });
 
-  test.each([
+  thorough.each([
     [{ type: 'f32', fill: 'i', view: 'heatmap' }, [204, 204, 204, 255]],
     [{ type: 'u32', fill: '0xff302000 + i', view: 'image' }, [4, 0x20, 0x30, 255]],
   ])('draws a buffer whose view is a picture: %j', async (spec, pixel) => {
@@ -131,7 +132,7 @@ describe('an export to html', () => {
     expect(await page.evaluate(read)).toEqual(pixel);
   });
 
-  test.each([
+  thorough.each([
     ['mismatch', ROTATE, WRONG, /out is wrong in 1 of 3 elements: element 2 is 0, expected 5/],
     ['error', ROTATE.replace('14', '1.5'), WRONG, /Line 2 of the source/],
     ['error', ROTATE, { ...WRONG, steps: [{ kernel: 'rotate', groups: [1e6] }] }, /exceeds/],

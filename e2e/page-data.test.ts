@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BODY_LAUNCH, BODY_SOURCES, BODY_TABLE } from './testing/bodies.ts';
 import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 const TWICE = `__global__ void twice(const float *in, float *out, int n) {
@@ -41,7 +42,7 @@ test('a chosen table is measured at once, sizes the launch, and survives a reloa
   await valueOf(bench.field('Value of n')).toBe('3');
 });
 
-test('a dropped file asks which buffer it fills, unless it lands on one', async () => {
+thorough('a dropped file asks which buffer it fills, unless it lands on one', async () => {
   const bench = await open();
   await bench.pasteCode(TWICE);
   await bench.field('Fill of in').waitFor();
@@ -56,16 +57,19 @@ test('a dropped file asks which buffer it fills, unless it lands on one', async 
   await textOf(bench.field('File of out')).toBe('2 elements.');
 });
 
-test('a file that the browser has lost is said to be, and the rest of the draft opens', async () => {
-  const bench = await open();
-  await drop(bench.code, { 'twice.cu': TWICE, 'kept.csv': '1\n' });
-  await bench.button('kept.csv').waitFor();
-  await bench.page.addInitScript(`indexedDB.deleteDatabase('lanewise')`);
-  await bench.page.reload();
-  await bench.button('kept.csv').click();
-  await textOf(bench.code).toMatch(/no longer has the file/);
-  expect(await bench.run()).toBe('ok');
-});
+thorough(
+  'a file that the browser has lost is said to be, and the rest of the draft opens',
+  async () => {
+    const bench = await open();
+    await drop(bench.code, { 'twice.cu': TWICE, 'kept.csv': '1\n' });
+    await bench.button('kept.csv').waitFor();
+    await bench.page.addInitScript(`indexedDB.deleteDatabase('lanewise')`);
+    await bench.page.reload();
+    await bench.button('kept.csv').click();
+    await textOf(bench.code).toMatch(/no longer has the file/);
+    expect(await bench.run()).toBe('ok');
+  },
+);
 
 test('a kernel, its launch and its table of structs run on WebGPU', async () => {
   const bench = await open();

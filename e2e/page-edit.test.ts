@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Workbench } from './testing/browser.ts';
 import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 const SCALE = `kernel void scale(global const float *in, global float *out, int n) {
@@ -36,7 +37,7 @@ test('the form follows the signature without losing what was typed', async () =>
   await textOf(bench.launch).toContain('"fill": "100 + i"');
 });
 
-test("an earlier launch's defines do not break a pasted kernel", async () => {
+thorough("an earlier launch's defines do not break a pasted kernel", async () => {
   const bench = await open();
   await bench.openExample('CUDA Multiply matrices in tiles');
   await bench.pasteCode('__global__ void mine(int *out) { const int TILE = 4; out[0] = TILE; }');
@@ -83,7 +84,7 @@ test('a stored draft of version 1 opens whole', async () => {
   await textOf(bench.result).toMatch(/out is as expected.* 0 42/);
 });
 
-test('opening an example keeps the draft', async () => {
+thorough('opening an example keeps the draft', async () => {
   const bench = await open();
   await bench.pasteCode(SCALE);
   await bench.field('Fill of in').waitFor();
@@ -93,7 +94,7 @@ test('opening an example keeps the draft', async () => {
   expect(await bench.codeText()).toBe(SCALE);
 });
 
-test('a header is added as a file, and a bad name is refused', async () => {
+thorough('a header is added as a file, and a bad name is refused', async () => {
   const bench = await open();
   await bench.pasteCode(`#include "two.h"\n${SCALE.replace('2 *', 'TWO *')}`);
   await bench.button('Add a file').click();
@@ -105,7 +106,7 @@ test('a header is added as a file, and a bad name is refused', async () => {
   expect(await bench.run()).toBe('ok');
 });
 
-test('files from the disk open in any encoding', async () => {
+thorough('files from the disk open in any encoding', async () => {
   const bench = await open();
   const chooser = bench.page.waitForEvent('filechooser');
   await bench.openExample('from this computer');
@@ -115,7 +116,7 @@ test('files from the disk open in any encoding', async () => {
   expect(await bench.codeText()).toBe(`// größer\n${SCALE}`);
 });
 
-test('characters from slides get markers and a one-click fix', async () => {
+thorough('characters from slides get markers and a one-click fix', async () => {
   const bench = await open();
   await bench.pasteCode('kernel void k() {\n\u00a0 printf(“%d”, 3 – 1); // “kept”\n}');
   await expect.poll(() => bench.code.locator('.squiggly-error').count()).toBeGreaterThanOrEqual(4);
@@ -124,7 +125,7 @@ test('characters from slides get markers and a one-click fix', async () => {
   expect(await bench.run()).toBe('ok');
 });
 
-test.each([
+thorough.each([
   ['__global__ ', '__syncthr', '__syncthreads', 'Waits for every thread'],
   ['__kernel ', 'get_global_i', 'get_global_id', 'position in the whole grid'],
   ['@compute ', 'workgroupBarr', 'workgroupBarrier', 'Waits for the whole workgroup'],
@@ -138,7 +139,7 @@ test.each([
   await textOf(bench.page.locator('.monaco-hover:not(.hidden)')).toContain(about);
 });
 
-test('the command list reaches the device panel', async () => {
+thorough('the command list reaches the device panel', async () => {
   const bench = await open();
   await bench.openExample('OpenCL Scale');
   await bench.page.keyboard.press('Control+K');

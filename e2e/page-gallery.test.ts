@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isFirstVersion, readExamples } from '../scripts/examples.ts';
 import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 const EXAMPLES = readExamples();
@@ -69,7 +70,7 @@ test('the keyboard finds an example, and the work that was open is kept', async 
   expect(await bench.codeText()).toBe(MINE);
 });
 
-test('work that the browser cannot store is not left without asking', async () => {
+thorough('work that the browser cannot store is not left without asking', async () => {
   const full = `Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }`;
   const bench = await open({ before: (page) => page.addInitScript(full) });
   await bench.pasteCode(MINE);
@@ -84,7 +85,7 @@ test('work that the browser cannot store is not left without asking', async () =
   }
 });
 
-test('an address opens an example, which a reload keeps until it is edited', async () => {
+thorough('an address opens an example, which a reload keeps until it is edited', async () => {
   const bench = await open();
   await visit(bench, '/?example=life.wgsl');
   await textOf(bench.code).toContain('life.wgsl');
@@ -103,7 +104,7 @@ test('an address opens an example, which a reload keeps until it is edited', asy
   expect(await bench.codeText()).toBe('// mine');
 });
 
-test('an example brings its data file, which a draft of it keeps', async () => {
+thorough('an example brings its data file, which a draft of it keeps', async () => {
   const bench = await open();
   await visit(bench, '/?example=magnify.wgsl');
   await textOf(bench.code).toContain('magnify.wgsl');
@@ -114,7 +115,7 @@ test('an example brings its data file, which a draft of it keeps', async () => {
   expect(await bench.run()).toBe('ok');
 });
 
-test.each([
+thorough.each([
   ['dark', { colorScheme: 'dark' }],
   ['phone', { viewport: { width: 360, height: 740 } }],
 ])('the %s gallery fits, and passes axe', async (_, options) => {

@@ -8,6 +8,7 @@ import { buildSite } from '../scripts/site.ts';
 import { casesIn, Scratch } from './testing/files.ts';
 import { expectAccessible, textOf, usePages, valueOf } from './testing/page.ts';
 import { startServer } from './testing/server.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 
@@ -146,28 +147,31 @@ test('an edit forks a link, survives a reload, and shows what changed', async ()
   await textOf(reader.page.getByRole('region', { name: 'About' })).toMatch(/^Sum shared/);
 });
 
-test('a link with no launch is not edited by inferring one, but is by changing it', async () => {
-  const { runs, before } = watchingRuns();
-  const bench = await open();
-  const text =
-    'template <int N> __global__ void k(float *a, int n) {}\ntemplate __global__ void k<4>(float *, int);';
-  const { url } = await store(new URL(bench.page.url()).origin, {
-    files: [{ name: 'k.cu', text }],
-  });
-  const visitor = await open({ url: `${url}?device=sim`, before });
-  expect(await visitor.run()).toBe('ok');
-  expect(runs).toEqual([]);
-  const about = visitor.page.getByRole('region', { name: 'About' });
-  await textOf(about).toMatch(/^k.cu shared/);
-  await visitor.field('Groups').fill('7');
-  await textOf(about).toContain('your fork');
-  await visitor.page.reload();
-  await textOf(about).toContain('your fork');
-  await visitor.page.goBack();
-  await textOf(about).toMatch(/^k.cu shared/);
-});
+thorough(
+  'a link with no launch is not edited by inferring one, but is by changing it',
+  async () => {
+    const { runs, before } = watchingRuns();
+    const bench = await open();
+    const text =
+      'template <int N> __global__ void k(float *a, int n) {}\ntemplate __global__ void k<4>(float *, int);';
+    const { url } = await store(new URL(bench.page.url()).origin, {
+      files: [{ name: 'k.cu', text }],
+    });
+    const visitor = await open({ url: `${url}?device=sim`, before });
+    expect(await visitor.run()).toBe('ok');
+    expect(runs).toEqual([]);
+    const about = visitor.page.getByRole('region', { name: 'About' });
+    await textOf(about).toMatch(/^k.cu shared/);
+    await visitor.field('Groups').fill('7');
+    await textOf(about).toContain('your fork');
+    await visitor.page.reload();
+    await textOf(about).toContain('your fork');
+    await visitor.page.goBack();
+    await textOf(about).toMatch(/^k.cu shared/);
+  },
+);
 
-test("data files are named before they are sent, and a fork keeps its parent's", async () => {
+thorough("data files are named before they are sent, and a fork keeps its parent's", async () => {
   const bench = await open();
   const { files, launch } = playgroundOf('add.cu');
   const { url } = await store(new URL(bench.page.url()).origin, {
@@ -178,14 +182,16 @@ test("data files are named before they are sent, and a fork keeps its parent's",
   await bench.field('Groups').fill('999');
   await bench.page.reload();
   await bench.button('Share').click();
-  await textOf(bench.page.getByRole('dialog')).toMatch(/will be able to read.*staff\.csv \(3 bytes/);
+  await textOf(bench.page.getByRole('dialog')).toMatch(
+    /will be able to read.*staff\.csv \(3 bytes/,
+  );
   await bench.button('Make the link').click();
   await valueOf(bench.field('Link')).toMatch(/\/k\//);
   const fork = await fetch((await bench.field('Link').inputValue()).replace('/k/', '/api/links/'));
   expect((await fork.json()).files[1]).toEqual({ name: 'staff.csv', text: '1,2' });
 });
 
-test('a name can be changed before anything has been compiled', async () => {
+thorough('a name can be changed before anything has been compiled', async () => {
   const bench = await open();
   await bench.open((await store(new URL(bench.page.url()).origin, playgroundOf('add.cl'))).url);
   await bench.field('Name of buffer a').fill('input');
@@ -194,7 +200,7 @@ test('a name can be changed before anything has been compiled', async () => {
   await valueOf(bench.field('Expected values of c')).toBe('input[i] + b[i]');
 });
 
-test('a self-contained link carries the code, the launch and the notes', async () => {
+thorough('a self-contained link carries the code, the launch and the notes', async () => {
   const author = await open();
   await author.pasteCode(playgroundOf('add.wgsl').files[0].text);
   await author.pasteLaunch(playgroundOf('add.wgsl').launch);

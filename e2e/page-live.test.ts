@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOf, usePages, valueOf } from './testing/page.ts';
 import { Picture } from './testing/pictures.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 
@@ -74,16 +75,19 @@ test.each(Object.keys(GROW))('a loop plays, steps and scrubs on %s', async (devi
   await timeline(bench).toBe('pass 4 of 4');
 });
 
-test('with reduced motion the result is shown and nothing plays; thinning is told', async () => {
-  const { bench } = await growing('sim', 2000, {}, { reducedMotion: 'reduce' });
-  await bench.field('Buffer to animate').selectOption('a');
-  expect(await bench.outcome()).toBe('ok');
-  expect(await bench.field('Frame').inputValue()).toBe('1000');
-  expect(await bench.button('Pause').count()).toBe(0);
-  await textOf(bench.result).toContain('Thinned to a frame every 2 passes');
-});
+thorough(
+  'with reduced motion the result is shown and nothing plays; thinning is told',
+  async () => {
+    const { bench } = await growing('sim', 2000, {}, { reducedMotion: 'reduce' });
+    await bench.field('Buffer to animate').selectOption('a');
+    expect(await bench.outcome()).toBe('ok');
+    expect(await bench.field('Frame').inputValue()).toBe('1000');
+    expect(await bench.button('Pause').count()).toBe(0);
+    await textOf(bench.result).toContain('Thinned to a frame every 2 passes');
+  },
+);
 
-test('frames are shown while the run goes on, and stay when it is stopped', async () => {
+thorough('frames are shown while the run goes on, and stay when it is stopped', async () => {
   const { bench, picture } = await growing('opencl', 9, { animation });
   await bench.pasteCode(GROW.opencl.replace('{', '{ while (a[0] == 3) atomic_inc(b);'));
   await bench.button('Run').click();
@@ -94,7 +98,7 @@ test('frames are shown while the run goes on, and stay when it is stopped', asyn
   await picture.readout.toContain('a[2][2] = 3 ');
 });
 
-test('a buffer of structs plays as points, and its fields stand side by side', async () => {
+thorough('a buffer of structs plays as points, and its fields stand side by side', async () => {
   const bench = await open({ reducedMotion: 'reduce' });
   await bench.pasteCode(
     'struct Body { int mass; float x, y; };\n__global__ void fall(Body *p) { p[threadIdx.x].y -= 1; }',
@@ -141,7 +145,7 @@ test('a slider is one click away, and a burst of moves makes two runs and no fli
   expect(await bench.page.evaluate('window.hasFlickered')).toBe(false);
 });
 
-test('only the slider of a define compiles again', async () => {
+thorough('only the slider of a define compiles again', async () => {
   const range = { min: 1, max: 9 };
   const page = await growing('sim', 1, { sliders: { by: range, GAIN: range } });
   const { bench, picture, runs } = page;
@@ -155,7 +159,7 @@ test('only the slider of a define compiles again', async () => {
   expect(runs.map(({ emitPtx }) => emitPtx.defines)).toEqual([{ GAIN: 5 }]);
 });
 
-test('run as you type keeps the last good picture, and gets past an endless loop', async () => {
+thorough('run as you type keeps the last good picture, and gets past an endless loop', async () => {
   const { bench, picture, runs } = await growing('opencl', 1);
   const typeLine = async (text) => {
     await bench.code.locator('.monaco-editor').click();

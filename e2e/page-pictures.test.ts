@@ -2,6 +2,7 @@ import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { expectAccessible, textOf, usePages } from './testing/page.ts';
 import { Picture } from './testing/pictures.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 const VIRIDIS = { lowest: [68, 1, 84, 255], highest: [253, 231, 37, 255] };
@@ -51,7 +52,7 @@ test('a heat map shows its values, its NaN and every wrong element, and zooms', 
   await bench.result.getByTitle('-1, expected 1239').waitFor();
 });
 
-test("the launch's view comes first, and a choice outlasts runs and a reload", async () => {
+thorough("the launch's view comes first, and a choice outlasts runs and a reload", async () => {
   const [bench, picture] = await showing({
     v: { type: 'i32', shape: [1000], fill: 'i == 700 ? 9 : i % 2', view: 'line' },
     checked: { type: 'i32', shape: [4], expect: 0 },
@@ -109,7 +110,7 @@ test('images, slices and points, and what they download', async () => {
   expect(String(await picture.download('p.csv'))).toBe('-1,-1\n0,0\n1,1\n');
 });
 
-test('every view draws values that have blown up, or that are all alike', async () => {
+thorough('every view draws values that have blown up, or that are all alike', async () => {
   const fills = { huge: [-1.7e308, 1.7e308, 5e-324, '1 / 0'], nan: 'NaN', flat: 0.1 };
   const entries = Object.entries(fills).map(([name, fill]) => [
     name,
@@ -130,7 +131,7 @@ test('every view draws values that have blown up, or that are all alike', async 
   }
 });
 
-test('one NaN among ten million elements can be seen and reached', async () => {
+thorough('one NaN among ten million elements can be seen and reached', async () => {
   const fill = 'i == 7654321 ? NaN : col';
   const [bench, picture] = await showing({ big: { type: 'f32', shape: [2500, 4000], fill } });
   await picture.settled('Heat map of big');
@@ -139,7 +140,7 @@ test('one NaN among ten million elements can be seen and reached', async () => {
   await picture.readout.toContain('big[1913][2321] = NaN');
 });
 
-test.each([
+thorough.each([
   ['dark', { colorScheme: 'dark' }],
   ['phone', { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true }],
 ])('pictures fit the %s layout, and pass axe', async (_, options) => {

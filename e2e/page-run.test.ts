@@ -3,6 +3,7 @@ import { findToolchain } from '../server/toolchain/toolchain.ts';
 import { casesIn } from './testing/files.ts';
 import { textOf, usePages } from './testing/page.ts';
 import { startServer } from './testing/server.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 const ENDLESS = 'kernel void spin(global int *out) { for (;;) atomic_inc(out); }';
@@ -71,7 +72,7 @@ test('a wrong result shows its pattern and leads to the element', async () => {
   expect(await bench.result.getByRole('row').count()).toBeLessThan(50);
 });
 
-test('a launch error leads to its field', async () => {
+thorough('a launch error leads to its field', async () => {
   const bench = await openOnOpenCl();
   await bench.field('Threads').fill('99999');
   expect(await bench.run()).toBe('launch-error');
@@ -80,7 +81,7 @@ test('a launch error leads to its field', async () => {
   await expect.poll(() => bench.page.evaluate('document.activeElement.ariaLabel')).toBe('Threads');
 });
 
-test('repeated timing gives a median and a spread', async () => {
+thorough('repeated timing gives a median and a spread', async () => {
   const bench = await openOnOpenCl();
   await bench.page.keyboard.press('Control+Shift+Enter');
   await textOf(bench.result).toMatch(/Median .* over 20 runs, after 2 warm-ups\. Half took/);
@@ -128,7 +129,7 @@ test('the simulator runs in the page, shows its progress, stops, and needs the s
   );
 });
 
-test('OpenCL and pasted PTX run on the simulator in the page', async () => {
+thorough('OpenCL and pasted PTX run on the simulator in the page', async () => {
   const bench = await open();
   const [{ text, launch }] = casesIn('e2e/cases', '.cl');
   await bench.pasteCode(text);
@@ -146,56 +147,63 @@ test('OpenCL and pasted PTX run on the simulator in the page', async () => {
   await textOf(bench.result).toMatch(/\.ptx:5/);
 });
 
-test('compiled code is linked to its lines, and follows the architecture and the flags', async () => {
-  const bench = await open();
-  await bench.pasteCode(
-    '__global__ void k(float *a) {\n  __shared__ float s[64];\n  s[threadIdx.x] = a[0] / a[1];\n  __syncthreads();\n  a[2] = s[3];\n}',
-  );
-  await bench.button('Compiled code').click();
-  await textOf(bench.result).toMatch(
-    /k \d+ registers, 256 bytes shared.*no spills.*\.target sm_80.*div\.rn\.f32.* 4 bar\.sync/,
-  );
-  expect(await bench.result.locator('.tint-4').innerText()).toContain('bar.sync');
-  await bench.code.locator('.tint-4').waitFor();
+thorough(
+  'compiled code is linked to its lines, and follows the architecture and the flags',
+  async () => {
+    const bench = await open();
+    await bench.pasteCode(
+      '__global__ void k(float *a) {\n  __shared__ float s[64];\n  s[threadIdx.x] = a[0] / a[1];\n  __syncthreads();\n  a[2] = s[3];\n}',
+    );
+    await bench.button('Compiled code').click();
+    await textOf(bench.result).toMatch(
+      /k \d+ registers, 256 bytes shared.*no spills.*\.target sm_80.*div\.rn\.f32.* 4 bar\.sync/,
+    );
+    expect(await bench.result.locator('.tint-4').innerText()).toContain('bar.sync');
+    await bench.code.locator('.tint-4').waitFor();
 
-  await bench.field('Architecture').selectOption('sm_90');
-  await bench.field('Flags for the compiled code').fill('--use_fast_math');
-  await textOf(bench.result).toMatch(/\.target sm_90.*div\.approx/);
-  await bench.button('SASS').click();
-  await textOf(bench.result).toMatch(
-    findToolchain().nvdisasm ? /MUFU\.RCP.* 4 BAR\.SYNC/ : /needs nvdisasm/,
-  );
-});
+    await bench.field('Architecture').selectOption('sm_90');
+    await bench.field('Flags for the compiled code').fill('--use_fast_math');
+    await textOf(bench.result).toMatch(/\.target sm_90.*div\.approx/);
+    await bench.button('SASS').click();
+    await textOf(bench.result).toMatch(
+      findToolchain().nvdisasm ? /MUFU\.RCP.* 4 BAR\.SYNC/ : /needs nvdisasm/,
+    );
+  },
+);
 
-test('a run that loses its server says so, and the page reconnects', async ({ onTestFinished }) => {
-  let server = await startServer();
-  onTestFinished(() => server.stop());
-  const bench = await open({ url: server.url });
-  await bench.pasteCode(ENDLESS);
-  await bench.button('Run').click();
-  await textOf(bench.result).toContain('Running…');
-  await server.stop('SIGKILL');
-  expect(await bench.outcome()).toBe('host-error');
-  await textOf(bench.page.getByLabel('Notices')).toContain('Reconnecting');
+thorough(
+  'a run that loses its server says so, and the page reconnects',
+  async ({ onTestFinished }) => {
+    let server = await startServer();
+    onTestFinished(() => server.stop());
+    const bench = await open({ url: server.url });
+    await bench.pasteCode(ENDLESS);
+    await bench.button('Run').click();
+    await textOf(bench.result).toContain('Running…');
+    await server.stop('SIGKILL');
+    expect(await bench.outcome()).toBe('host-error');
+    await textOf(bench.page.getByLabel('Notices')).toContain('Reconnecting');
 
-  server = await startServer(['--port', String(server.port)]);
-  await textOf(bench.page.getByLabel('Notices')).toBe('');
-  await bench.pasteCode(ENDLESS.replace('for (;;)', ''));
-  expect(await bench.run()).toBe('ok');
-});
+    server = await startServer(['--port', String(server.port)]);
+    await textOf(bench.page.getByLabel('Notices')).toBe('');
+    await bench.pasteCode(ENDLESS.replace('for (;;)', ''));
+    expect(await bench.run()).toBe('ok');
+  },
+);
 
-test('a token is asked for, or taken from the address and then hidden', async ({
-  onTestFinished,
-}) => {
-  const server = await startServer(['--token', 'open sesame']);
-  onTestFinished(() => server.stop());
-  const stranger = await open({ url: server.url });
-  await stranger.field('Access token').fill('open sesame');
-  await stranger.button('Connect').click();
-  await textOf(stranger.page.getByLabel('Notices')).toBe('');
-  expect(await stranger.run()).toBe('ok');
+thorough(
+  'a token is asked for, or taken from the address and then hidden',
+  async ({ onTestFinished }) => {
+    const server = await startServer(['--token', 'open sesame']);
+    onTestFinished(() => server.stop());
+    const stranger = await open({ url: server.url });
+    await stranger.field('Access token').fill('open sesame');
+    await stranger.button('Connect').click();
+    await textOf(stranger.page.getByLabel('Notices')).toBe('');
+    expect(await stranger.run()).toBe('ok');
 
-  const invited = await open({ url: server.printedUrl });
-  expect(await invited.run()).toBe('ok');
-  expect(invited.page.url()).toBe(`${server.url}/`);
-});
+    const invited = await open({ url: server.printedUrl });
+    expect(await invited.run()).toBe('ok');
+    expect(invited.page.url()).toBe(`${server.url}/`);
+  },
+);

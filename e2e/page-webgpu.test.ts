@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { casesAndExamples } from './testing/files.ts';
 import { textOf, usePages } from './testing/page.ts';
+import { thorough } from './testing/thorough.ts';
 
 const open = usePages();
 const OUT = '@group(0) @binding(0) var<storage, read_write> out: array<f32>;\n';
@@ -70,7 +71,7 @@ test('bad input is explained, and the next run works', async () => {
   expect(await bench.run()).toBe('ok');
 });
 
-test('Stop ends a run that would never end, and the next run works', async () => {
+thorough('Stop ends a run that would never end, and the next run works', async () => {
   const bench = await open();
   await bench.pasteCode(kernel('out[0] = 1;'));
   expect(await bench.run()).toBe('ok');
@@ -83,7 +84,7 @@ test('Stop ends a run that would never end, and the next run works', async () =>
   expect(await bench.run()).toBe('ok');
 });
 
-test('a lost device is survived', async () => {
+thorough('a lost device is survived', async () => {
   const bench = await open();
   await bench.pasteCode(kernel('out[0] = 1;'));
   expect(await bench.run()).toBe('ok');

@@ -24,5 +24,8 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   writeFileSync(stamp, wanted);
 }
 
+// CI checks the code while the rest is fetched.
+if (process.argv.includes('--packages-only')) process.exit(0);
+
 const setup = ['--import', 'tsx', 'scripts/setup.ts', ...process.argv.slice(2)];
 process.exitCode = spawnSync(process.execPath, setup, { stdio: 'inherit' }).status ?? 1;
