@@ -21,7 +21,7 @@ const { playground } = readExamples().find(({ file }) => file === 'matmul.cu')!;
 async function fill(dataDir: string, count: number): Promise<string[]> {
   const database = openDatabase(dataDir);
   const store = new LinkStore(database);
-  const [{ name = '', text = '' } = {}] = playground.files;
+  const { name, text = '' } = playground.files[0]!;
   const ids: string[] = [];
   while (ids.length < count) {
     const links = await Promise.all(

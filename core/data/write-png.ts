@@ -34,10 +34,16 @@ export function* asPng(buffer: BufferContents): Generator<Uint8Array> {
   if (problem) throw new Error(problem);
   const { type, shape, bytes } = buffer;
   const [height, width, channels = 1] = shape as [number, number, number?];
-  if (isPacked(buffer)) return yield encode({ width, height, channels: 4, data: bytes });
+  if (isPacked(buffer)) return void (yield encode({ width, height, channels: 4, data: bytes }));
   const elements = viewAs(type, bytes);
   if (type === 'u16') {
-    return yield encode({ width, height, channels, depth: 16, data: elements as Uint16Array });
+    return void (yield encode({
+      width,
+      height,
+      channels,
+      depth: 16,
+      data: elements as Uint16Array,
+    }));
   }
   const { black, white } = levelsOf(buffer);
   const data = new Uint8ClampedArray(elements.length);

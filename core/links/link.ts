@@ -87,7 +87,7 @@ export function newerLink(): LinkError {
 export function readId(written: string): string {
   const id = written.toLowerCase().replace(/[^\da-z]+$/, '');
   if (idSchema.safeParse(id).success) return id;
-  if (id.length < ID_LENGTH && [...id].every((character) => ID_ALPHABET.includes(character))) {
+  if (id.length < ID_LENGTH && new RegExp(`^[${ID_ALPHABET}]*$`).test(id)) {
     const message = `This link is cut short: its id has ${id.length} of ${ID_LENGTH} characters. Copy the whole address again.`;
     throw new LinkError('truncated', message);
   }

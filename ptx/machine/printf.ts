@@ -97,8 +97,8 @@ export function formatPrintf(
       const pointer: Pointer = [Number(value & 0xffffffffn), Number(value >> 32n)];
       return ['', value ? thread.text(pointer, precision) : '(null)', false];
     }
-    const narrow = 'di'.includes(kind) ? BigInt.asIntN : BigInt.asUintN;
-    return integerParts(narrow(bits, value), spec);
+    const isSigned = 'di'.includes(kind);
+    return integerParts(isSigned ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value), spec);
   };
 
   const text = thread.text(format).replace(CONVERSION, (_, ...groups: (string | undefined)[]) => {

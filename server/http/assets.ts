@@ -13,7 +13,8 @@ export function assets(): RequestHandler {
   });
   return (request, response, next) => {
     response.vary('Accept-Encoding');
-    if (!request.acceptsEncodings('gzip')) return plain(request, response, next);
-    gzipped(request, response, () => plain(request, response, next));
+    const sendPlain = (): void => void plain(request, response, next);
+    if (request.acceptsEncodings('gzip')) gzipped(request, response, sendPlain);
+    else sendPlain();
   };
 }

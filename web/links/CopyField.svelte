@@ -20,6 +20,7 @@
       copied = value;
     } catch {
       // Over plain HTTP there is only the old way. Failing that, the text is at least selected.
+      // eslint-disable-next-line @typescript-eslint/no-deprecated
       if (document.execCommand('copy')) copied = value;
     }
   }
