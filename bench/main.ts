@@ -44,7 +44,13 @@ async function compareOpenCl(url: string, workbench: Workbench): Promise<Compari
 
 function print(comparisons: Comparison[]): void {
   const rows = comparisons.map(({ work, peer, peerMs, lanewiseMs, ratio, target }) => [
-    ...[work, formatDuration(lanewiseMs), peer, formatDuration(peerMs), `${Number(ratio.toPrecision(3))}×`],
+    ...[
+      work,
+      formatDuration(lanewiseMs),
+      peer,
+      formatDuration(peerMs),
+      `${Number(ratio.toPrecision(3))}×`,
+    ],
     target === undefined
       ? ''
       : `${Number(target.toPrecision(3))}× ${ratio >= target ? 'met' : 'MISSED'}`,

@@ -102,7 +102,7 @@ export class Paths {
   }
 
   private goTo(pc: number): void {
-    if (pc < (this.nextPc)) this.pc = pc;
+    if (pc < this.nextPc) this.pc = pc;
     else this.wake(pc, this.suspend());
   }
 
