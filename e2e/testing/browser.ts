@@ -48,10 +48,10 @@ export class Workbench {
 
   async pasteLaunch(launch: unknown): Promise<void> {
     await this.button('JSON').click();
-    await this.pasteOver(
-      this.launch,
-      typeof launch === 'string' ? launch : JSON.stringify(launch, null, 2),
-    );
+    const text = typeof launch === 'string' ? launch : JSON.stringify(launch, null, 2);
+    // Until the first paste, the page may fit the launch to a new source and so lose the selection.
+    await this.pasteOver(this.launch, text);
+    await this.pasteOver(this.launch, text);
   }
 
   async codeText(): Promise<string> {

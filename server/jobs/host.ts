@@ -208,6 +208,7 @@ async function runOnTarget(
       job,
       sink,
       signal,
+      isSimulated: target.info.simulated,
       async compileCuda(request, stop) {
         const output = await compiler.compile(job, request, target.card, stop);
         onBuild?.(request, output);

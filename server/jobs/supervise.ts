@@ -18,6 +18,8 @@ export interface Supervision {
   sink: EventSink;
   /** Its reason is the `RunFailure` to end with. */
   signal: AbortSignal;
+  /** The simulator needs PTX for any language, where an OpenCL driver compiles for itself. */
+  isSimulated?: boolean;
   compileCuda(request: CudaRequest, signal: AbortSignal): Promise<CudaOutput>;
 }
 
@@ -107,7 +109,8 @@ class Supervisor {
 
   private async compile(requests: CudaRequest[]): Promise<void> {
     const { context, signal } = this;
-    if (this.hasCompiled) throw new Error('an unexpected compile');
+    const needsCode = context.isSimulated || context.job.language === 'cuda';
+    if (this.hasCompiled || !needsCode) throw new Error('an unexpected compile');
     this.hasCompiled = true;
     const outputs = await Promise.all(requests.map((each) => context.compileCuda(each, signal)));
     for (const { code, ...output } of outputs) this.runner.send({ type: 'compiled', output }, code);
