@@ -1,3 +1,5 @@
+import { untrack } from 'svelte';
+import { sizeOfFile } from '../../core/data/files.ts';
 import { RunFailure } from '../../core/diagnostics.ts';
 import { changesBetween, compilerInput, type Change } from '../../core/links/changes.ts';
 import { fetchLink, type Link } from '../../core/links/link.ts';
@@ -109,6 +111,14 @@ export class Links {
     const { workspace } = this;
     $effect(() => {
       if (workspace.parent && !IS_STATIC) this.load(workspace.parent).catch(() => undefined);
+    });
+    // A page that closed just after forking may not have stored the link's data files yet.
+    $effect(() => {
+      const { lostData } = workspace;
+      const found = this.origin?.files.filter((file) =>
+        lostData.some(({ name, size }) => name === file.name && size === sizeOfFile(file)),
+      );
+      if (found?.length) untrack(() => workspace.addData(found));
     });
     $effect(() => {
       const { shown } = this;

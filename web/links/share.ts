@@ -20,7 +20,9 @@ export async function storeLink(
   result: KeptResult | undefined,
 ): Promise<Link> {
   await workspace.dataLoaded();
-  const { generation } = workspace;
+  const { generation, lostData } = workspace;
+  if (lostData[0])
+    throw new Error(`This browser has lost ${lostData[0].name}. Add it again, or remove it.`);
   // An unedited link is sent as it came, so that it keeps its id.
   const playground = links.shown ?? workspace.playground();
   const { id } = await postLink(location.origin, { ...playground, parent, result }, server.token);

@@ -67,6 +67,9 @@ export class Workspace {
       return contents ? [{ name, ...contents }] : [];
     });
   });
+  readonly lostData = $derived(
+    this.data.filter(({ name }) => this.dataFiles?.every((file) => file.name !== name)),
+  );
   readonly title = $derived(this.draft.title ?? '');
   /** Markdown. */
   readonly notes = $derived(this.draft.notes ?? '');
