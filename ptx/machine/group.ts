@@ -4,6 +4,7 @@ import { FIXED, type Barrier, type Site } from '../program/ir.ts';
 import { countBits } from '../program/primitives.ts';
 import { Deadlock, Fault } from './fault.ts';
 import type { Launch } from './launch.ts';
+import { AT } from './memory.ts';
 import type { Arrival } from './observer.ts';
 import { Paths, SPINNING_POLLS, type Waiting } from './paths.ts';
 import { firstLane, lanesOf, Warp } from './warp.ts';
@@ -28,6 +29,8 @@ export class Group {
   hasBegun = false;
   readonly shared: number;
   readonly warps: Paths[];
+  /** The whole warps, unless an observer or their local memory needs the scheduler between turns. */
+  private readonly plainWarps: Warp[];
   private readonly gatherings = new Map<number, Gathering>();
 
   constructor(private readonly launch: Launch) {
@@ -36,6 +39,8 @@ export class Group {
       { length: launch.warpCount },
       (_, index) => new Paths(new Warp(launch, this, index)),
     );
+    const plain = launch.observer || launch.localStride > 0 ? 0 : launch.threadCount >>> 5;
+    this.plainWarps = this.warps.slice(0, plain).map(({ warp }) => warp);
   }
 
   start(serial: number): void {
@@ -56,15 +61,32 @@ export class Group {
 
   /** Gives each warp a turn. */
   takeRound(): void {
+    const { warps } = this;
+    const through = this.hasBegun ? 0 : this.runThrough();
     let anyRan = false;
     this.isSpinning = false;
     this.hasBegun = true;
-    for (const paths of this.warps) {
-      if (!paths.takeTurn()) continue;
+    for (let index = 0; index < warps.length; index++) {
+      if (index >= through && !warps[index]!.takeTurn()) continue;
       anyRan = true;
-      this.isSpinning ||= paths.warp.polls >= SPINNING_POLLS;
+      this.isSpinning ||= warps[index]!.warp.polls >= SPINNING_POLLS;
     }
     if (!anyRan) throw this.describeDeadlock();
+  }
+
+  /** Gives how many warps have had their first turn. In a short kernel, going back and forth to the tier costs more than the ops. */
+  private runThrough(): number {
+    const { tier, memory } = this.launch;
+    if (!tier.runThrough || this.plainWarps.length === 0) return 0;
+    const reached = tier.runThrough(this.plainWarps);
+    const exited = memory.words[AT.warp / 4]!;
+    for (let index = 0; index < exited; index++) {
+      const paths = this.warps[index]!;
+      paths.live = paths.warp.active = 0;
+    }
+    this.liveThreads -= 32 * exited;
+    this.warps[exited]!.endTurn(reached);
+    return exited + 1;
   }
 
   arrive(paths: Paths, barrier: Barrier, { pc, lanes, from }: Waiting): void {

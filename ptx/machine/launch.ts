@@ -19,6 +19,11 @@ export interface Tier {
    * a block whose exit is still to be taken.
    */
   run(warp: Warp, pc: number, limit: number): number;
+  /**
+   * Gives whole warps that have not begun their first turns, and goes on to the next for as long as
+   * one exits in a single `run`. Gives what the last `run` gave, and leaves its warp's number at `AT.warp`.
+   */
+  runThrough?(warps: readonly Warp[]): number;
 }
 
 /** A block that takes this many rounds may be waiting, so another becomes resident. */
@@ -50,8 +55,10 @@ export class Launch implements Machine {
   readonly tap: Tap | undefined;
   finishedBlocks = 0;
   private readonly capacity: number;
-  private readonly blockUniforms: [index: number, uniform: Extract<Uniform, { kind: 'block' }>][] =
-    [];
+  private readonly blockUniforms: {
+    index: number;
+    uniform: Extract<Uniform, { kind: 'block' }>;
+  }[] = [];
   private resident: Group[] = [];
   private current: Group | undefined;
   private nextBlock = 0;
@@ -94,7 +101,7 @@ export class Launch implements Machine {
     for (let lane = 0; lane < 32; lane++)
       memory.words[AT.laneOffsets / 4 + lane] = lane * this.localStride;
     program.uniforms.forEach((uniform, index) => {
-      if (uniform.kind === 'block') this.blockUniforms.push([index, uniform]);
+      if (uniform.kind === 'block') this.blockUniforms.push({ index, uniform });
       else
         this.setUniform(index, uniform.kind === 'constant' ? uniform.value : uniform.value(facts));
     });
@@ -163,7 +170,7 @@ export class Launch implements Machine {
   private enter(group: Group): void {
     this.current = group;
     this.memory.setRegion(REGION.shared, group.shared, this.sharedBytes);
-    for (const [index, uniform] of this.blockUniforms)
+    for (const { index, uniform } of this.blockUniforms)
       this.setUniform(index, uniform.value(group.position, group.serial));
   }
 

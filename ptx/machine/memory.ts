@@ -31,6 +31,8 @@ export const AT = {
   fuel: 256,
   /** How far from each byte the mark lies that says it was touched; 0 where none are kept. */
   marks: 260,
+  /** Which of a block's warps `Tier.runThrough` is at. */
+  warp: 264,
   /** Four times each lane's number. */
   wordSteps: 272,
   /** For each 4-bit mask: its lanes as -1, and a swizzle that spreads its first lane. */

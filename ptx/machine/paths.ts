@@ -47,7 +47,7 @@ export class Paths {
   start(): void {
     this.live = this.warp.active = this.lanes;
     this.pc = this.warp.launch.program.entry.pc;
-    this.warp.elapsed = this.turnsWithoutYielding = 0;
+    this.warp.elapsed = this.warp.polls = this.turnsWithoutYielding = 0;
   }
 
   /** False if no lane could run. */
@@ -59,11 +59,19 @@ export class Paths {
       memory.setRegion(REGION.local, warp.local, launch.program.localBytes);
     memory.words[AT.fuel / 4] = TURN;
     warp.polls = 0;
-    do {
-      const reached = launch.tier.run(warp, this.pc, this.nextPc);
+    this.endTurn(launch.tier.run(warp, this.pc, this.nextPc));
+    return true;
+  }
+
+  /** The rest of a turn, after the tier's first `run` in it. */
+  endTurn(firstReached: number): void {
+    const { warp } = this;
+    const { memory, launch } = warp;
+    for (let reached = firstReached; ; reached = launch.tier.run(warp, this.pc, this.nextPc)) {
       if (reached >= 0) this.goTo(reached);
       else this.takeExit(launch.program.blocks[~reached]!);
-    } while ((warp.active !== 0 || this.pick()) && memory.words[AT.fuel / 4]! > 0);
+      if ((warp.active === 0 && !this.pick()) || memory.words[AT.fuel / 4]! <= 0) break;
+    }
     warp.elapsed = warp.clock;
 
     if (
@@ -73,7 +81,6 @@ export class Paths {
       this.yielded.push({ pc: this.pc, lanes: warp.active });
       warp.active = this.turnsWithoutYielding = 0;
     }
-    return true;
   }
 
   wake(pc: number, lanes: number): void {

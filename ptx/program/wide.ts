@@ -58,6 +58,11 @@ export function negateIf(b: Builder, condition: Word, x: Value): Word[] {
 
 /** The word of `high:low` that a shift by 0 to 31 leaves in the high place (left) or the low one. */
 export function funnel(b: Builder, low: Word, high: Word, count: Word, left: boolean): Word {
+  const known = b.constantOf(count) ?? 0;
+  if (known > 0 && known < 32) {
+    const up = left ? known : 32 - known;
+    return b.op('or', b.by('shl', high, up), b.by('shrU', low, 32 - up));
+  }
   const rest = b.by('xor', count, 31);
   return left
     ? b.op('or', b.op('shl', high, count), b.op('shrU', b.by('shrU', low, 1), rest))

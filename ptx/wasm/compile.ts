@@ -1,9 +1,10 @@
 import { SHUFFLE, SYNC } from '../instructions/synchronize.ts';
-import { perform, resolveAccess } from '../machine/interpreter.ts';
 import type { Tier } from '../machine/launch.ts';
 import { AT, type Memory } from '../machine/memory.ts';
-import type { Warp } from '../machine/warp.ts';
-import { FIXED, type Access, type Block, type Op, type Program, type Word } from '../program/ir.ts';
+import { NO_PC } from '../machine/paths.ts';
+import { TURN } from '../machine/warp.ts';
+import { FIXED, type Block, type Op, type Program, type Word } from '../program/ir.ts';
+import { bindCode } from './bind.ts';
 import {
   control,
   flattenInto,
@@ -21,8 +22,10 @@ import {
   type Code,
 } from './encode.ts';
 import type { Fused } from './fusion.ts';
+import type { Line } from './lane-lines.ts';
 import { ACTIVE, IMPORT, REGISTERS, SegmentWriter, type Context } from './segment-writer.ts';
 import { splitBlock, uniformCopies, wordsBetweenBlocks, type Piece } from './segments.ts';
+import { readsBeside, traceAddresses, withoutAddresses, writePlaces } from './strides.ts';
 import { vectorPrimitives } from './vector-primitives.ts';
 
 /**
@@ -36,6 +39,8 @@ const { i32: I32 } = TYPE;
 const ZERO = i32.constant(0);
 /** Each block gets a second function for whole warps, unless writing it would cost more than it saves. */
 const MOST_OPS_WRITTEN_TWICE = 20_000;
+/** A warp that exits elsewhere goes back to the scheduler. */
+const MOST_ENDS_TRIED = 8;
 const QUADS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 function loadQuad(word: Word, quad: number): Code {
@@ -78,7 +83,7 @@ function writeExit(writer: FunctionWriter, { exit, pc }: Block): void {
     });
     writer.emit(control.when(i32.eq(ACTIVE, i32.constant(-1)), copies, goTo(exit.to)));
   }
-  writer.emit(i32.constant(~pc));
+  writer.emit(control.return(i32.constant(~pc)));
 }
 
 function callInterpreter(op: Op, context: Context): Code {
@@ -89,15 +94,20 @@ function callInterpreter(op: Op, context: Context): Code {
   return control.when(v128.anyTrue(any), call);
 }
 
-function writeBlock(block: Block, pieces: Piece[], context: Context, isWhole: boolean): Code {
-  const writer = new FunctionWriter(2);
+function writeBlock(
+  writer: FunctionWriter,
+  block: Block,
+  pieces: Piece[],
+  context: Context,
+  isWhole: boolean,
+  places?: ReadonlyMap<Op, Line>,
+): void {
   writer.emit(i32.store(ZERO, AT.fuel, i32.sub(i32.load(ZERO, AT.fuel), i32.constant(block.cost))));
   for (const piece of pieces) {
-    if (piece.kind === 'segment') new SegmentWriter(writer, context, isWhole).write(piece);
+    if (piece.kind === 'segment') new SegmentWriter(writer, context, isWhole, places).write(piece);
     else writer.emit(callInterpreter(piece, context));
   }
   writeExit(writer, block);
-  return writer.finish();
 }
 
 /** The functions for whole warps start at slot `wholeStart` of the table. */
@@ -118,9 +128,36 @@ function writeRun(wholeStart: number): Code {
   return writer.finish();
 }
 
+/** See `Tier.runThrough`. It takes the first warp's registers, how far on the next one's are, the last warp and the entry. */
+function writeRunThrough(run: number, blocks: Block[]): Code {
+  const [registers, apart, last, entry] = [0, 1, 2, 3].map(control.get) as [Code, Code, Code, Code];
+  const writer = new FunctionWriter(4);
+  const counter = writer.local(I32);
+  const warp = control.get(counter);
+  const turn = writer.capture(() => {
+    writer.emit(i32.store(ZERO, AT.warp, warp), i32.store(ZERO, AT.fuel, i32.constant(TURN)));
+    const own = i32.add(registers, i32.mul(warp, apart));
+    const reached = writer.keep(
+      control.call(run, own, i32.constant(-1), entry, i32.constant(NO_PC)),
+      I32,
+    );
+    const ends = blocks.filter(({ exit }) => exit.kind === 'end').slice(-MOST_ENDS_TRIED);
+    const hasExited = ends.reduce(
+      (any, { pc }) => i32.or(any, i32.eq(reached, i32.constant(~pc))),
+      ZERO,
+    );
+    writer.emit(
+      control.when(i32.or(i32.eqz(hasExited), i32.eq(warp, last)), control.return(reached)),
+      control.set(counter, i32.add(warp, i32.constant(1))),
+    );
+  });
+  writer.emit(control.doWhile(turn, i32.constant(1)), ZERO);
+  return writer.finish();
+}
+
 /** Generates a program's code once. The result binds it to a memory. */
 export async function compileProgram(
-  { blocks, uniforms }: Program,
+  { blocks, uniforms, entry }: Program,
   fused: Fused | undefined,
   marks = false,
 ): Promise<(memory: Memory) => Promise<Tier>> {
@@ -137,8 +174,21 @@ export async function compileProgram(
   const isSmall =
     blocks.reduce((count, block) => count + block.ops.length, 0) <= MOST_OPS_WRITTEN_TWICE;
   const functions = (isSmall ? [false, true] : [false]).flatMap((isWhole) =>
-    blocks.map((block) => writeBlock(block, pieces[block.pc]!, context, isWhole)),
+    blocks.map((block) => {
+      const writer = new FunctionWriter(2);
+      const traced = isWhole ? traceAddresses(block) : [];
+      const writeStrided = (): void => {
+        const places = writePlaces(writer, traced, context);
+        const rest = withoutAddresses(block, places, carried);
+        const own = splitBlock(rest, carried, isVector, readsBeside(places));
+        writeBlock(writer, block, own, context, true, places);
+      };
+      if (traced.length > 0) writer.emit(control.block(writer.capture(writeStrided)));
+      writeBlock(writer, block, pieces[block.pc]!, context, isWhole);
+      return writer.finish();
+    }),
   );
+  const runIndex = FIRST_BLOCK + functions.length;
   const bytes = flattenInto(
     [],
     [
@@ -158,45 +208,23 @@ export async function compileProgram(
         ]),
         [name('host'), name('memory'), 2, 0, 1],
       ]),
-      section(3, [...functions.map(() => SIGNATURE.block), SIGNATURE.run]),
+      section(3, [...functions.map(() => SIGNATURE.block), SIGNATURE.run, SIGNATURE.run]),
       section(4, [[0x70, 0, unsigned(functions.length)]]),
-      section(7, [[name('run'), 0, unsigned(FIRST_BLOCK + functions.length)]]),
+      section(
+        7,
+        ['run', 'runThrough'].map((each, at) => [name(each), 0, unsigned(runIndex + at)]),
+      ),
       section(9, [
         [0, ZERO, control.end, vector(functions.map((_, slot) => unsigned(FIRST_BLOCK + slot)))],
       ]),
-      section(10, [...functions, writeRun(functions.length - blocks.length)]),
+      section(10, [
+        ...functions,
+        writeRun(functions.length - blocks.length),
+        writeRunThrough(runIndex, blocks),
+      ]),
     ],
   );
   const module = await WebAssembly.compile(Uint8Array.from(bytes));
 
-  return async (memory) => {
-    let current: Warp;
-    const host = {
-      memory: memory.wasm,
-      perform: (number: number): void => perform(ops[number]!, current),
-      resolve(number: number, quadOffset: number): void {
-        for (let slot = 0, at = AT.addresses / 4; slot < 4; slot++, at++) {
-          const { words } = memory;
-          const lane = quadOffset / 4 + slot;
-          const isActive = (current.active >>> lane) & 1;
-          words[at] = isActive
-            ? resolveAccess(ops[number] as Access, current, lane, words[at]!, words[at + 4]!)
-            : 0;
-        }
-      },
-    };
-    const { exports } = await WebAssembly.instantiate(module, { host });
-    const run = exports.run as (
-      registers: number,
-      active: number,
-      pc: number,
-      limit: number,
-    ) => number;
-    return {
-      run(warp, pc, limit) {
-        current = warp;
-        return run(warp.registers, warp.active, pc, limit);
-      },
-    };
-  };
+  return (memory) => bindCode(module, ops, memory, entry.pc);
 }

@@ -55,12 +55,14 @@ export const i32 = {
   ...operators({
     eqz: 0x45,
     eq: 0x46,
+    ltS: 0x48,
     ltU: 0x49,
     gtS: 0x4a,
     clz: 0x67,
     popcnt: 0x69,
     add: 0x6a,
     sub: 0x6b,
+    mul: 0x6c,
     divU: 0x6e,
   }),
   ...operators({ and: 0x71, xor: 0x73, shl: 0x74, shrS: 0x75, shrU: 0x76, or: 0x72, select: 0x1b }),
@@ -133,6 +135,11 @@ export const i32x4 = {
     fromF32S: 0xf8,
     fromF32U: 0xf9,
   }),
+  constant: (...lanes: number[]): Code => [
+    0xfd,
+    0x0c,
+    [...new Uint8Array(Int32Array.from(lanes).buffer)],
+  ],
   extract: (from: Code, lane: number): Code => [from, 0xfd, 0x1b, lane],
   replace: (into: Code, lane: number, value: Code): Code => [into, value, 0xfd, 0x1c, lane],
 };
@@ -219,6 +226,9 @@ export const control = {
     no,
     END,
   ],
+  block: (body: Code): Code => [0x02, VOID, body, END],
+  /** Only directly inside a `block`. */
+  leaveIf: (condition: Code): Code => [condition, 0x0d, 0],
   doWhile: (body: Code, condition: Code): Code => [0x03, VOID, body, condition, 0x0d, 0, END],
   call: (index: number, ...args: Code[]): Code => [args, 0x10, unsigned(index)],
   callIndirect: (type: number, slot: Code, ...args: Code[]): Code => [args, slot, 0x11, type, 0],

@@ -1,7 +1,10 @@
-import { AT, BIAS, highWordOf, REGION } from '../machine/memory.ts';
+import { AT, BIAS, REGION } from '../machine/memory.ts';
 import type { Access, Compute, Op, Uniform, Word } from '../program/ir.ts';
 import { INTEGER } from '../program/primitives.ts';
 import { control, i32, i32x4, TYPE, v128, type Code, type FunctionWriter } from './encode.ts';
+import { HALF, type Line } from './lane-lines.ts';
+import { LANES, QuadMoves } from './quad-moves.ts';
+import { regionEntry, regionLimit, regionStart } from './regions.ts';
 import type { Segment } from './segments.ts';
 import { splat, withCardNaN, type VectorPrimitive } from './vector-primitives.ts';
 
@@ -25,8 +28,6 @@ interface Value {
   raw?: { format: 'f32' | 'f64'; words: Code[]; index: number };
 }
 
-const LANES = [0, 1, 2, 3];
-
 /** Emits a segment as a loop over the eight quads of a warp, which skips those with no active lane. */
 export class SegmentWriter {
   private readonly values = new Map<Word, Value>();
@@ -43,6 +44,8 @@ export class SegmentWriter {
     private readonly context: Context,
     /** The code is for warps whose lanes are all active, and needs no masks. */
     private readonly isWhole: boolean,
+    /** The accesses that have been checked for the whole warp, and where they land. */
+    private readonly places: ReadonlyMap<Op, Line> = new Map(),
   ) {
     this.offset = writer.local(TYPE.i32);
   }
@@ -50,7 +53,7 @@ export class SegmentWriter {
   write({ ops, liveOut }: Segment): void {
     const { writer } = this;
     const offset = control.get(this.offset);
-    for (const op of ops) if (op.kind !== 'compute') this.prepareWindow(op);
+    for (const op of ops) if (op.kind !== 'compute' && !this.places.has(op)) this.prepareWindow(op);
     const body = writer.capture(() => {
       const nibble = i32.and(i32.shrU(ACTIVE, i32.shrU(offset, i32.constant(2))), i32.constant(15));
       this.row = this.isWhole
@@ -147,10 +150,9 @@ export class SegmentWriter {
 
   /** A region's start and its limit for an access of this size, both in terms of an address's low word. */
   private bounds(entry: Code, bytes: number): { start: Code; limit: Code } {
-    const size = i32.and(i32.load(entry, AT.regions + 4), i32.constant(-bytes));
     const biased = (value: Code): Code =>
       this.writer.keep(i32x4.splat(i32.xor(value, i32.constant(BIAS))));
-    return { start: biased(i32.load(entry, AT.regions)), limit: biased(size) };
+    return { start: biased(regionStart(entry)), limit: biased(regionLimit(entry, bytes)) };
   }
 
   /** Shared and local memory are the same for every quad, so they are looked up before the loop. */
@@ -178,7 +180,7 @@ export class SegmentWriter {
           ? v128.shuffle(high, high, [0, 0, 0, 0])
           : v128.swizzle(high, v128.load(this.row, AT.quadFirsts)),
       );
-      const entry = this.entryOf(leader, first);
+      const entry = regionEntry(writer, i32x4.extract(leader, 0), first);
       window = this.bounds(entry, bytes);
       good = v128.and(i32x4.eq(high, leader), i32x4.ltS(low, window.limit));
       start =
@@ -226,12 +228,12 @@ export class SegmentWriter {
     const startRow = writer.capture(() => {
       const spread = (word: Code): Code => v128.shuffle(word, word, [0, 0, 0, 0]);
       const offset = writer.keep(i32.xor(i32x4.extract(low, 0), i32.constant(BIAS)), TYPE.i32);
-      const entry = this.entryOf(high, REGION.parameters);
-      const size = i32.load(entry, AT.regions + 4);
+      const entry = regionEntry(writer, i32x4.extract(high, 0), REGION.parameters);
+      const size = regionLimit(entry, 1);
       const last = i32.add(offset, i32.sub(i32.constant(127), quadOffset));
       const fits = i32.and(i32.ltU(offset, size), i32.ltU(last, size));
       const isRegular = i32.eqz(i32.or(strays, i32.and(offset, i32.constant(3))));
-      const start = i32.sub(i32.add(i32.load(entry, AT.regions), offset), quadOffset);
+      const start = i32.sub(i32.add(regionStart(entry), offset), quadOffset);
       writer.emit(
         control.set(rowLow, spread(fromFirstLane)),
         control.set(rowHigh, spread(high)),
@@ -244,56 +246,51 @@ export class SegmentWriter {
     ];
   }
 
-  /** Where lane 0's region is in the table. The entry after the last is empty, so any address fails there. */
-  private entryOf(high: Code, firstAllowed: number): Code {
-    const { writer } = this;
-    const index = writer.keep(
-      i32.sub(i32x4.extract(high, 0), i32.constant(highWordOf(firstAllowed))),
-      TYPE.i32,
-    );
-    const last = i32.constant(REGION.count - firstAllowed);
-    const region = i32.add(
-      i32.select(index, last, i32.ltU(index, last)),
-      i32.constant(firstAllowed),
-    );
-    return writer.keep(i32.shl(region, i32.constant(4)), TYPE.i32);
+  /** Where a checked access lands for the quad's first lane. */
+  private placeOfQuad({ first, steps }: Line): Code {
+    if (!steps) return first;
+    const lane = i32.shrU(control.get(this.offset), i32.constant(2));
+    const across = i32.mul(steps[0], i32.and(lane, i32.constant(HALF - 1)));
+    const down = i32.mul(steps[1], i32.shrU(lane, i32.constant(Math.log2(HALF))));
+    return this.writer.keep(i32.add(first, i32.add(across, down)), TYPE.i32);
   }
 
   private access(op: Access): void {
     const { writer } = this;
-    // Read here, so that neither branch below is the first to load them.
-    const stored = op.inputs.map((word) => this.bits(word)).slice(2);
+    const line = this.places.get(op);
+    // Read here, so that no branch below is the first to load them.
+    if (!line) for (const word of op.inputs.slice(0, 2)) this.bits(word);
+    const stored = op.inputs.slice(2).map((word) => this.bits(word));
     const loaded = op.outputs.map(() => writer.local(TYPE.v128));
     const marks = this.context.marks && (op.space === 'global' || op.space === 'generic');
-    const markOf = (place: Code): Code => i32.add(place, i32.load(i32.constant(0), AT.marks));
-    const general = writer.capture(() => {
-      const resolved = this.resolve(op);
-      const places = LANES.map((lane) => writer.keep(i32x4.extract(resolved, lane), TYPE.i32));
-      const size = Math.min(op.bytes, 4);
-      for (const lane of LANES) {
-        for (let at = 0; marks && at < op.bytes; at += 4)
-          writer.emit(v128.storeLane(size, markOf(places[lane]!), at, splat(-1), 0));
-        stored.forEach((value, index) =>
-          writer.emit(v128.storeLane(size, places[lane]!, 4 * index, value, lane)),
-        );
-      }
-      loaded.forEach((local, index) => {
-        const gather = (into: Code, lane: number): Code =>
-          v128.loadLane(size, places[lane]!, 4 * index, into, lane);
-        writer.emit(control.set(local, LANES.reduce(gather, v128.zero)));
+    const moves = new QuadMoves(op.bytes, stored, loaded, marks);
+    const apart = (findPlaces: () => Code[]): Code =>
+      writer.capture(() =>
+        writer.emit(moves.apart(findPlaces().map((place) => writer.keep(place, TYPE.i32)))),
+      );
+
+    if (line) {
+      const place = this.placeOfQuad(line);
+      const across = line.steps?.[0] ?? i32.constant(0);
+      let code = apart(() =>
+        LANES.map((lane) => i32.add(place, i32.mul(across, i32.constant(lane)))),
+      );
+      if (op.bytes === 4 && op.kind === 'load')
+        code = control.either(across, code, moves.loadAlike(place));
+      if (op.bytes === 4)
+        code = control.either(i32.eq(across, i32.constant(4)), moves.inARow(place), code);
+      writer.emit(code);
+    } else {
+      const general = apart(() => {
+        const resolved = this.resolve(op);
+        return LANES.map((lane) => i32x4.extract(resolved, lane));
       });
-    });
-    const move = (place: Code): Code => [
-      marks ? v128.store(markOf(place), 0, splat(-1)) : [],
-      op.kind === 'load'
-        ? control.set(loaded[0]!, v128.load(place, 0))
-        : v128.store(place, 0, stored[0]!),
-    ];
-    writer.emit(
-      this.isWhole && op.space === 'global' && op.bytes === 4
-        ? this.tryInARow(op, move, general)
-        : general,
-    );
+      writer.emit(
+        this.isWhole && op.space === 'global' && op.bytes === 4
+          ? this.tryInARow(op, (place) => moves.inARow(place), general)
+          : general,
+      );
+    }
     op.outputs.forEach((word, index) =>
       this.values.set(word, { code: control.get(loaded[index]!) }),
     );

@@ -22,7 +22,7 @@ export type Piece = Segment | Op;
 /** Engines compile long functions slowly, and allow them only so many locals. */
 const LONGEST_SEGMENT = 400;
 
-function readByExit(exit: Exit): Word[] {
+export function readByExit(exit: Exit): Word[] {
   if (exit.kind === 'branch') return [exit.condition];
   if (exit.kind === 'indirect') return [exit.target];
   if (exit.kind === 'collective')
@@ -77,6 +77,7 @@ export function splitBlock(
   block: Block,
   carried: ReadonlySet<Word>,
   isVector: (op: Compute) => boolean,
+  readsOf = (op: Op): Word[] => op.inputs,
 ): Piece[] {
   const pieces: Piece[] = [];
   for (const op of block.ops) {
@@ -107,7 +108,7 @@ export function splitBlock(
         overwritten.add(word);
         readLater.delete(word);
       }
-      for (const word of op.inputs) readLater.add(word);
+      for (const word of readsOf(op)) readLater.add(word);
     }
   }
   return pieces;
