@@ -8,7 +8,11 @@
 //
 // Stdout has one line for each instance (a name such as matmul<32>) with its mangled name, then the
 // code. Stderr has the log. The status is 0 for success, 1 when the source does not compile, and 2
-// when NVRTC itself cannot be used.
+// when NVRTC itself cannot be used. The second form also sends it as a byte on descriptor 3, as
+// soon as its output is whole.
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -25,6 +29,8 @@ namespace {
 
 constexpr char kUsage[] =
     "usage: lanewise-nvrtc LIBRARY [ptx|cubin SOURCE [INSTANCE]... -- [OPTION]...]";
+
+constexpr int kStatusChannel = 3;
 
 Api load(const std::string& path) {
   const Library library(path);
@@ -117,6 +123,13 @@ int compile(const Api& api, const std::vector<std::string>& words) {
   return std::cout.flush() ? 0 : 2;
 }
 
+// Taking a sandbox down lasts a third as long as a small build, and its channels stay open until then.
+void reportEarly(char status) {
+  shutdown(STDOUT_FILENO, SHUT_WR);
+  shutdown(STDERR_FILENO, SHUT_WR);
+  send(kStatusChannel, &status, 1, MSG_NOSIGNAL);
+}
+
 }  // namespace
 }  // namespace lanewise::nvrtc
 
@@ -126,8 +139,10 @@ int main(int argc, char** argv) {
     if (argc < 2) throw std::runtime_error(kUsage);
     const auto api = load(argv[1]);
     const std::vector<std::string> given(argv + 2, argv + argc);
+    const int status = compile(api, given.empty() ? awaitArguments(api) : given);
+    if (given.empty()) reportEarly(status);
     // Everything is written by now, so nobody need wait for the library to unload.
-    std::_Exit(compile(api, given.empty() ? awaitArguments(api) : given));
+    std::_Exit(status);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;

@@ -1,4 +1,5 @@
-import { mkdir, rm, chmod, writeFile } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdir, chmod, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { failure, type RunFailure } from '../../core/diagnostics.ts';
 import { overLimit, type Limits } from '../../core/limits.ts';
@@ -13,6 +14,8 @@ import { newHolder, shownIn, type Standby } from './standby.ts';
 
 const MOST_CODE_BYTES = 64 * 1024 ** 2;
 const MOST_LOG_BYTES = 1024 ** 2;
+/** A compiler that was run ahead gives its status here, before it has ended. */
+const STATUS_CHANNEL = 3;
 const OUT_OF_MEMORY =
   /^(?:.*error: )?(?:LLVM ERROR: )?out of memory|^(?:terminate called.*|std::)bad_alloc/im;
 
@@ -85,7 +88,12 @@ export async function compileOnce(
     const child = waiting?.child ?? sandbox.start({ ...wanted, readable, memoryBytes });
     const rest = waiting ? wanted.command.slice(ahead.command.length) : [];
     child.channel(0).end(rest.map((word) => `${word}\0`).join(''));
-    const { stdout, log, status, isCut } = await awaitCompiler(child, limits, signal);
+    const { stdout, log, status, isCut } = await awaitCompiler(
+      child,
+      limits,
+      signal,
+      waiting && STATUS_CHANNEL,
+    );
     if (status === 0) {
       const { instances, code } = program.readOutput(stdout, translation);
       const named =
@@ -101,7 +109,7 @@ export async function compileOnce(
   } finally {
     waiting?.child.kill();
     if (ahead) standby?.refill(ahead);
-    await rm(holder, { recursive: true, force: true });
+    rmSync(holder, { recursive: true, force: true });
   }
 }
 
@@ -110,8 +118,14 @@ export async function awaitCompiler(
   child: ConfinedProcess,
   limits: Limits,
   signal: AbortSignal,
+  statusChannel?: number,
 ): Promise<{ stdout: Buffer; log: string; status: number; isCut: boolean }> {
-  const { stdout, stderr, exit } = await child.finish(MOST_CODE_BYTES, MOST_LOG_BYTES, signal);
+  const { stdout, stderr, exit } = await child.finish(
+    MOST_CODE_BYTES,
+    MOST_LOG_BYTES,
+    signal,
+    statusChannel,
+  );
   const log = stderr.toString();
   if (exit.overMemory || (exit.status !== 0 && OUT_OF_MEMORY.test(log))) {
     throw overLimit('hostMemory', limits, 'The compiler ran out of memory.');

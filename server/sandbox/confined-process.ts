@@ -62,22 +62,35 @@ export class ConfinedProcess {
     }
   }
 
-  /** Waits for a program that runs once. If the signal aborts, it is ended and the reason is thrown. */
+  /**
+   * Waits for a program that runs once. If the signal aborts, it is ended and the reason is thrown.
+   * A byte on `statusChannel` is taken as its exit status, with no wait for the exit itself.
+   */
   async finish(
     mostOutput: number,
     mostErrors: number,
     signal: AbortSignal,
+    statusChannel?: number,
   ): Promise<{ stdout: Buffer; stderr: Buffer; exit: Exit }> {
     const stop = (): void => this.kill();
     signal.addEventListener('abort', stop);
     const [stdout, stderr, exit] = await Promise.all([
       this.collect(1, mostOutput),
       this.collect(2, mostErrors),
-      this.exited,
+      statusChannel === undefined ? this.exited : this.reportedExit(statusChannel),
     ]);
     signal.removeEventListener('abort', stop);
     signal.throwIfAborted();
     return { stdout, stderr, exit };
+  }
+
+  private reportedExit(descriptor: number): Promise<Exit> {
+    return new Promise((resolve) => {
+      this.channel(descriptor).once('data', ([status]: Buffer) =>
+        resolve({ status: status!, overMemory: this.overMemory }),
+      );
+      void this.exited.then(resolve);
+    });
   }
 
   /** Everything on a channel, once it closes. Past `most` bytes the process is ended. */

@@ -45,7 +45,7 @@
 
 <StatusBar hasRun={!!run} label={runs.label}>
   {#snippet status()}
-    {#if run?.outcome}
+    {#if run?.outcome && !runs.isSuperseded}
       <Verdict
         {run}
         outcome={run.outcome}

@@ -15,6 +15,10 @@ export class Display {
     this.flush();
   }
 
+  openAfter(ms: number): void {
+    this.timer = setTimeout(() => this.open(), ms);
+  }
+
   update({ type }: RunEvent): void {
     if (!this.isOpen) return;
     if (type === 'done') this.flush();

@@ -14,6 +14,9 @@ const MOST_VALUES = 2 ** 24;
 /** A rerun waits this long for the run before it, not counting the compile. */
 const SLOW_MS = 1500;
 
+/** A run that ends sooner replaces the result before it in place: nothing flashes, and little is drawn anew. */
+const QUICK_MS = 200;
+
 /** With the launch, all that a run depends on. */
 const PARTS = ['files', 'data', 'flags', 'argv', 'stdin'] as const;
 
@@ -28,6 +31,8 @@ export type RunView = Omit<RunRecord, 'add'> & {
 export class Runs {
   latest: RunView | undefined = $state.raw();
   running = $state(false);
+  /** A run has been asked for, and `latest` is still the one before it. */
+  isSuperseded = $state(false);
   /** What the last run that was asked for also did. Reruns do the same. */
   analysis: Analysis | undefined = $state();
   /** For a profile that the server makes. */
@@ -130,7 +135,7 @@ export class Runs {
     this.current?.abort();
     this.current = this.latest = this.source = this.finished = this.label = undefined;
     this.picture = this.analysis = undefined;
-    this.running = false;
+    this.running = this.isSuperseded = false;
     this.inspected = '';
     this.markers = [];
   }
@@ -204,7 +209,8 @@ export class Runs {
       if (event.type === 'phase' && event.phase === 'upload')
         slowTimer = setTimeout(turnSlow, SLOW_MS);
       // The result of a source that has been typed over since is of no use to anyone.
-      const isStale = files !== workspace.files && this.latest?.outcome !== undefined;
+      const isStale =
+        files !== workspace.files && this.latest?.outcome !== undefined && !this.isSuperseded;
       if (event.type === 'done' && !isStale) display.open();
       else display.update(event);
     };
@@ -212,7 +218,9 @@ export class Runs {
     this.running = true;
     this.wantsRerun = this.isSlow = false;
     this.latestInputs = this.inputs();
-    if (!isQuiet) display.open();
+    if (!isQuiet && this.latest?.outcome) this.isSuperseded = true;
+    if (this.isSuperseded) display.openAfter(QUICK_MS);
+    else if (!isQuiet) display.open();
 
     let source = this.sourceOf(files);
     try {
@@ -266,6 +274,7 @@ export class Runs {
   private publish(record: RunRecord, isQuiet: boolean): void {
     const view = (this.latest = { ...viewOf(record), analysis: this.analysis });
     this.source = this.finished = this.label = undefined;
+    this.isSuperseded = false;
     if (hasPicture(view)) {
       if (!isQuiet && this.picture?.record !== record) this.premieres++;
       this.picture = { view, record, generation: this.workspace.generation };
