@@ -3,6 +3,7 @@ import { resultOf } from '../core/result.ts';
 import { Partner } from '../ptx/split/partner.ts';
 import { STATE } from '../ptx/split/share.ts';
 import { simulatorFor } from '../ptx/testing/simulate.ts';
+import { isSame } from '../server/runner/same-bytes.ts';
 import { firstError, source, useHost } from './testing/host.ts';
 
 const onHost = useHost();
@@ -57,10 +58,12 @@ async function compile({ files }) {
 
 /** Splits every launch three ways. Its partners are never told to stop, so each run is the same. */
 async function runSplit(request) {
-  const crew = [new Partner(), new Partner()];
+  const crew = [new Partner(isSame), new Partner(isSame)];
   let blocks = 0;
   const partners = {
     countFor: () => crew.length,
+    isSame,
+    expect: () => undefined,
     dismiss: () => undefined,
     async run(partner, share) {
       share.state[0] = STATE.running;

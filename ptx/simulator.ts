@@ -141,6 +141,7 @@ export class Simulator implements Device {
   async allocate(buffer: string, bytes: number): Promise<void> {
     const { memory } = await this.machine();
     this.buffers.set(buffer, memory.addRegion(buffer, memory.reserve(bytes), bytes));
+    if (!this.analysed) this.options.split?.partners.expect(memory.top - AT.free);
   }
 
   async write(buffer: string, bytes: Uint8Array): Promise<void> {

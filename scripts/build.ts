@@ -80,13 +80,10 @@ export async function buildServer(): Promise<void> {
 /** As CommonJS, since Node 20 can keep the compiled code of a script and not of a module. */
 async function buildRunner(): Promise<void> {
   const { build } = await import('esbuild');
-  const asScript: BuildOptions = { ...FOR_NODE, format: 'cjs', banner: { js: "'use strict';" } };
-  await build({
-    ...asScript,
-    entryPoints: ['server/runner/main.ts'],
-    outfile: RUNNER_BUNDLE,
-    banner: { js: "'use strict'; const ownUrl = require('url').pathToFileURL(__filename).href;" },
-    define: { 'import.meta.url': 'ownUrl' },
+  const asScript: BuildOptions = {
+    ...FOR_NODE,
+    format: 'cjs',
+    banner: { js: "'use strict';" },
     plugins: [
       {
         name: "without zod's translations",
@@ -96,6 +93,13 @@ async function buildRunner(): Promise<void> {
           })),
       },
     ],
+  };
+  await build({
+    ...asScript,
+    entryPoints: ['server/runner/main.ts'],
+    outfile: RUNNER_BUNDLE,
+    banner: { js: "'use strict'; const ownUrl = require('url').pathToFileURL(__filename).href;" },
+    define: { 'import.meta.url': 'ownUrl' },
   });
   await build({
     ...asScript,

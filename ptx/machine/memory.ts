@@ -56,7 +56,12 @@ export const MOST_UNIFORMS = (AT.free - AT.uniforms) / 128;
 const PAGE = 1 << 16;
 /** Holds the heap and a small run. Each growth counts as a whole new buffer towards a full collection. */
 const FIRST_BYTES = AT.free + (12 << 20);
-const MOST_PAGES = (1 << 16) - 1;
+export const MOST_PAGES = (1 << 16) - 1;
+
+/** Other threads can read a shared one. Only code that marks what it touches is made for that. */
+export function newWasmMemory(shared = false): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: FIRST_BYTES / PAGE, maximum: MOST_PAGES, shared });
+}
 
 export class Memory {
   /** Replaced whenever the memory grows. */
@@ -77,9 +82,7 @@ export class Memory {
   /** A program's texture and surface objects, by the low word of their handles. */
   readonly textures = new Map<number, Texture>();
 
-  constructor(
-    readonly wasm = new WebAssembly.Memory({ initial: FIRST_BYTES / PAGE, maximum: MOST_PAGES }),
-  ) {
+  constructor(readonly wasm = newWasmMemory()) {
     this.refreshViews();
     for (let lane = 0; lane < 32; lane++) this.words[AT.wordSteps / 4 + lane] = 4 * lane;
     for (let mask = 1; mask < 16; mask++) {

@@ -2,8 +2,8 @@ import { Executable } from '../executable.ts';
 import { linkPtx } from '../host/link.ts';
 import { Heap } from '../machine/heap.ts';
 import { Launch, PATIENT_ROUNDS } from '../machine/launch.ts';
-import { AT, Memory } from '../machine/memory.ts';
-import { patchesOf } from './patches.ts';
+import { AT, Memory, newWasmMemory } from '../machine/memory.ts';
+import { clear, overwrite, type IsSame } from './pages.ts';
 import { STATE, type Code, type Done, type Share } from './share.ts';
 
 /** Output and `malloc` depend on every block before. */
@@ -18,9 +18,13 @@ class NoHeap extends Heap {
 
 /** The other end of `Partners.run`, in a thread of its own. */
 export class Partner {
-  private readonly memory = new Memory();
+  private readonly memory = new Memory(newWasmMemory(true));
   private latest: { key: string; executable: Executable } | undefined;
   private filled: number[] = [];
+  /** Above this, the memory has never been written. */
+  private used = 0;
+
+  constructor(private readonly isSame: IsSame) {}
 
   async run(share: Share): Promise<Done | undefined> {
     try {
@@ -28,6 +32,8 @@ export class Partner {
     } catch {
       // The same blocks then run in their turn, and whatever is wrong is reported from there.
       return undefined;
+    } finally {
+      this.used = Math.max(this.used, this.memory.top);
     }
   }
 
@@ -54,13 +60,14 @@ export class Partner {
     this.filled = [...regions.keys()];
     for (const [region, bytes] of regions) {
       memory.setRegion(region, memory.reserve(bytes.length), bytes.length);
-      memory.contentsOf(region).set(bytes);
+      overwrite(memory.contentsOf(region), bytes, this.isSame);
     }
     const marked = memory.top - AT.free;
     const machine = { memory, heap: new NoHeap(memory, 0), print: refuse };
     const launch = new Launch(machine, program, tier, facts);
     const marks = memory.reserve(memory.top);
-    memory.bytes.fill(0, marks + AT.free, marks + AT.free + marked);
+    const markedTo = Math.min(marks + AT.free + marked, this.used);
+    clear(memory.bytes.subarray(marks + AT.free, markedTo), this.isSame);
     memory.words[AT.marks / 4] = marks;
 
     launch.skipTo(from);
@@ -73,6 +80,13 @@ export class Partner {
         launch.advance();
       }
     }
-    return { end, patches: patchesOf(memory, marks, regions) };
+    const left = this.filled.map((region) => {
+      const [bytes, start] = [memory.contentsOf(region), marks + memory.startOf(region)];
+      return [
+        region,
+        { bytes, marks: memory.bytes.subarray(start, start + bytes.length) },
+      ] as const;
+    });
+    return { end, regions: new Map(left) };
   }
 }

@@ -1,4 +1,5 @@
 import type { LaunchFacts } from '../program/ir.ts';
+import type { IsSame } from './pages.ts';
 
 /**
  * A long launch is split between threads, and still ends as if its blocks had run in order.
@@ -31,28 +32,25 @@ export interface Share {
 
 export const STATE = { offered: 0, running: 1, stopped: 2 } as const;
 
-/** A stretch of one region, in words. */
-export interface Patch {
-  region: number;
-  start: number;
-  /** All ones in each byte that was read or written. */
-  touched: Int32Array;
-  /** Absent where nothing changed. */
-  words?: Int32Array;
-}
-
 export interface Done {
   /** The first block that was not run. */
   end: number;
-  patches: Patch[];
+  /**
+   * Each region as the partner left it, and all ones for each byte that it read or wrote. They lie
+   * in its own memory, and hold until its next share.
+   */
+  regions: Map<number, { bytes: Uint8Array; marks: Uint8Array }>;
 }
 
 /** Threads that can run shares. */
 export interface Partners {
   /** How many can each have a copy of this much memory. */
   countFor(bytes: number): number;
+  /** A long launch with this much memory is likely, so they may as well load. */
+  expect(bytes: number): void;
   /** Undefined where the blocks cannot run apart, as when one prints, faults or waits for another. */
   run(partner: number, share: Share): Promise<Done | undefined>;
   /** A run is over. */
   dismiss(): void;
+  isSame: IsSame;
 }

@@ -1,7 +1,7 @@
 import type { Launch } from '../machine/launch.ts';
 import { REGION, type Memory } from '../machine/memory.ts';
 import { alignUp } from '../program/module-layout.ts';
-import { applyPatches } from './patches.ts';
+import { merge, overwrite, type IsSame, type Versions } from './pages.ts';
 import { STATE, type Done, type Partners, type Share } from './share.ts';
 
 export interface Pace {
@@ -12,9 +12,11 @@ export interface Pace {
   msEachMebibyte: number;
 }
 
-const USUAL_PACE: Pace = { trialMs: 20, leastMs: 150, msEachMebibyte: 4 };
+const USUAL_PACE: Pace = { trialMs: 20, leastMs: 150, msEachMebibyte: 2 };
 /** A round is this many times the least work, so that copying is a small part of it. */
-const ROUND = 6;
+const ROUND = 10;
+/** Partners that have had a share need neither code nor fresh pages, so far less work is worth another. */
+const ONCE_STARTED = 1 / 4;
 
 type Kernel = Pick<Share, 'code' | 'symbol' | 'facts'>;
 
@@ -23,6 +25,7 @@ export type RunUntil = (isEnough: () => boolean) => void | Promise<void>;
 
 /** Shares out the blocks of one run's long launches; share.ts has the idea. */
 export class Splitter {
+  private hasShared = false;
   private snapshot = new SharedArrayBuffer(0);
   /** Kernels whose blocks turned out to depend on each other. */
   private readonly whole = new Set<string>();
@@ -48,13 +51,14 @@ export class Splitter {
       const next = launch.finishedBlocks;
       const left = launch.blockCount - next;
       // The first blocks are slow while the engine compiles, and later ones may be for work of their own.
-      const isLong = performance.now() - begunAt >= trialMs && msEach * left >= leastMs;
+      const discount = this.hasShared ? ONCE_STARTED : 1;
+      const isLong = performance.now() - begunAt >= trialMs && msEach * left >= discount * leastMs;
       const regions = isLong ? regionsOf(launch.memory) : [];
       const bytes = regions.reduce((sum, each) => sum + alignUp(launch.memory.sizeOf(each), 4), 0);
       const worthMs = leastMs + (msEachMebibyte * bytes) / 2 ** 20;
       const count = Math.min(this.partners.countFor(bytes), left - 1);
       if (count <= 0) break;
-      if (!isLong || msEach * left < worthMs) {
+      if (!isLong || msEach * left < discount * worthMs) {
         await runTo(next + Math.min(next + 1, Math.ceil(trialMs / msEach) || 1));
         continue;
       }
@@ -67,6 +71,7 @@ export class Splitter {
         const to = partner === count - 1 ? launch.blockCount : from + size;
         return { ...work, from, to, state: new Int32Array(new SharedArrayBuffer(4)) };
       });
+      this.hasShared = true;
       if (!(await this.runRound(launch, shares, runTo))) this.whole.add(kernel.symbol);
     }
     await runUntil(() => false);
@@ -83,7 +88,8 @@ export class Splitter {
       for (const [partner, share] of shares.entries()) {
         await runTo(share.from);
         const hasStarted = stop(share) === STATE.running;
-        if (hasStarted && !takeOver(launch, share, await results[partner])) return false;
+        if (hasStarted && !takeOver(launch, share, await results[partner], this.partners.isSame))
+          return false;
       }
       return true;
     } finally {
@@ -97,7 +103,7 @@ export class Splitter {
     let at = 0;
     for (const region of regions) {
       const copy = new Uint8Array(this.snapshot, at, memory.sizeOf(region));
-      copy.set(memory.contentsOf(region));
+      overwrite(copy, memory.contentsOf(region), this.partners.isSame);
       copies.set(region, copy);
       at += alignUp(copy.length, 4);
     }
@@ -115,9 +121,21 @@ function stop({ state }: Share): number {
   return Atomics.exchange(state, 0, STATE.stopped);
 }
 
-function takeOver(launch: Launch, { from, regions }: Share, done: Done | undefined): boolean {
+function takeOver(
+  launch: Launch,
+  { from, regions }: Share,
+  done: Done | undefined,
+  isSame: IsSame,
+): boolean {
   if (!done || !launch.isBetweenBlocks || launch.finishedBlocks !== from) return false;
-  if (!applyPatches(launch.memory, regions, done.patches)) return false;
+  const versions = [...done.regions].map(([region, { bytes, marks }]): Versions => [
+    launch.memory.contentsOf(region),
+    regions.get(region)!,
+    bytes,
+    marks,
+  ]);
+  const wasFreed = versions.some(([ours, before]) => ours.length !== before.length);
+  if (wasFreed || !merge(versions, isSame)) return false;
   launch.skipTo(done.end);
   return true;
 }

@@ -1,6 +1,6 @@
 import { SHUFFLE, SYNC } from '../instructions/synchronize.ts';
 import type { Tier } from '../machine/launch.ts';
-import { AT, type Memory } from '../machine/memory.ts';
+import { AT, MOST_PAGES, type Memory } from '../machine/memory.ts';
 import { NO_PC } from '../machine/paths.ts';
 import { TURN } from '../machine/warp.ts';
 import { FIXED, type Block, type Op, type Program, type Word } from '../program/ir.ts';
@@ -41,6 +41,7 @@ const ZERO = i32.constant(0);
 const MOST_OPS_WRITTEN_TWICE = 20_000;
 /** A warp that exits elsewhere goes back to the scheduler. */
 const MOST_ENDS_TRIED = 8;
+const SHARED_LIMITS = [3, 1, unsigned(MOST_PAGES)];
 const QUADS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 function loadQuad(word: Word, quad: number): Code {
@@ -206,7 +207,7 @@ export async function compileProgram(
           0,
           SIGNATURE[each],
         ]),
-        [name('host'), name('memory'), 2, 0, 1],
+        [name('host'), name('memory'), 2, marks ? SHARED_LIMITS : [0, 1]],
       ]),
       section(3, [...functions.map(() => SIGNATURE.block), SIGNATURE.run, SIGNATURE.run]),
       section(4, [[0x70, 0, unsigned(functions.length)]]),

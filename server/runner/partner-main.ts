@@ -2,18 +2,12 @@
 import { parentPort } from 'node:worker_threads';
 import { Partner } from '../../ptx/split/partner.ts';
 import type { Share } from '../../ptx/split/share.ts';
+import { isSame } from './same-bytes.ts';
 
 const port = parentPort!;
-const partner = new Partner();
-
-async function answer(share: Share): Promise<void> {
-  const done = await partner.run(share);
-  const arrays = done?.patches.flatMap(({ touched, words }) => [touched, words ?? []].flat());
-  port.postMessage(
-    done,
-    arrays?.map(({ buffer }) => buffer as ArrayBuffer),
-  );
-}
+const partner = new Partner(isSame);
 
 let last = Promise.resolve();
-port.on('message', (share: Share) => void (last = last.then(() => answer(share))));
+port.on('message', (share: Share) => {
+  last = last.then(async () => port.postMessage(await partner.run(share)));
+});

@@ -1,10 +1,13 @@
 import threads, { type Worker } from 'node:worker_threads';
 import type { Done, Partners, Share } from '../../ptx/split/share.ts';
 import type { SimulatorThreads } from './messages.ts';
+import { isSame } from './same-bytes.ts';
 
-/** A thread's own heap and code, besides its copy of the buffers, their marks and its patches. */
+/** A thread's own heap and code, besides its copy of the buffers, their marks and the copy that it starts from. */
 const BYTES_EACH = 512 * 1024 ** 2;
-const COPIES_EACH = 5;
+const COPIES_EACH = 3;
+/** With the heap's 8 MiB. Filling this much leaves the other cores idle for as long as a thread takes to load. */
+const LARGE_BYTES = 24 * 1024 ** 2;
 
 interface Thread {
   worker: Worker;
@@ -13,8 +16,9 @@ interface Thread {
   isGone: boolean;
 }
 
-/** Threads of this runner, started when a launch first needs them. */
+/** Threads of this runner, started when a launch first needs them or soon may. */
 export class ThreadPartners implements Partners {
+  readonly isSame = isSame;
   private readonly started = new Map<number, Thread>();
 
   constructor(private readonly allowed: SimulatorThreads) {}
@@ -24,9 +28,13 @@ export class ThreadPartners implements Partners {
     return Math.min(count - 1, Math.floor(spareBytes / (BYTES_EACH + COPIES_EACH * bytes)));
   }
 
+  expect(bytes: number): void {
+    const count = bytes < LARGE_BYTES ? 0 : this.countFor(bytes);
+    for (let partner = 0; partner < count; partner++) this.threadOf(partner);
+  }
+
   run(partner: number, share: Share): Promise<Done | undefined> {
-    const thread = this.started.get(partner) ?? start();
-    this.started.set(partner, thread);
+    const thread = this.threadOf(partner);
     if (thread.isGone) return Promise.resolve(undefined);
     thread.worker.postMessage(share);
     return new Promise((resolve) => thread.awaited.push(resolve));
@@ -35,6 +43,11 @@ export class ThreadPartners implements Partners {
   dismiss(): void {
     for (const { worker } of this.started.values()) void worker.terminate();
     this.started.clear();
+  }
+
+  private threadOf(partner: number): Thread {
+    if (!this.started.has(partner)) this.started.set(partner, start());
+    return this.started.get(partner)!;
   }
 }
 
