@@ -4,12 +4,13 @@ import { MOST_LOCAL_BYTES } from './machine/card.ts';
 import { interpreter } from './machine/interpreter.ts';
 import type { Tier } from './machine/launch.ts';
 import { MOST_UNIFORMS, type Memory } from './machine/memory.ts';
+import { interpretAtFirst, isSmall, type LaunchSize } from './machine/tier-up.ts';
 import type { Module } from './parse/syntax.ts';
 import { CallGraph } from './program/call-graph.ts';
 import { decodeKernel } from './program/decode.ts';
 import type { Program } from './program/ir.ts';
 import { ModuleLayout, type RegionOfVariable } from './program/module-layout.ts';
-import { compileProgram } from './wasm/compile.ts';
+import { generateCode } from './wasm/compile.ts';
 import { findFusedMultiplyAdd } from './wasm/fusion.ts';
 
 /** `wasm-portable` is what an engine without a fused multiply-add runs. `wasm-marking` also marks what it touches. */
@@ -22,7 +23,7 @@ export class Executable {
   readonly layout: ModuleLayout;
   private readonly calls: CallGraph;
   private readonly programs = new Map<string, Program>();
-  private readonly compiled = new Map<Program, Promise<(memory: Memory) => Promise<Tier>>>();
+  private readonly compiled = new Map<Program, (memory: Memory) => Tier>();
 
   constructor(
     module: Module,
@@ -55,12 +56,19 @@ export class Executable {
     return program;
   }
 
-  async tierFor(program: Program, memory: Memory): Promise<Tier> {
+  /** `first` is the kernel's first launch. Where that is small, its code is generated only if it runs for long. */
+  async tierFor(program: Program, memory: Memory, first?: LaunchSize): Promise<Tier> {
     if (this.tier === 'interpreter') return interpreter(program);
+    const generate = (): Tier => this.codeOf(program)(memory);
+    const mayWait = first && isSmall(first) && !this.compiled.has(program);
+    return mayWait ? interpretAtFirst(program, generate) : generate();
+  }
+
+  private codeOf(program: Program): (memory: Memory) => Tier {
     if (!this.compiled.has(program)) {
       const fused = this.tier === 'wasm-portable' ? undefined : findFusedMultiplyAdd();
-      this.compiled.set(program, compileProgram(program, fused, this.tier === 'wasm-marking'));
+      this.compiled.set(program, generateCode(program, fused, this.tier === 'wasm-marking'));
     }
-    return (await this.compiled.get(program)!)(memory);
+    return this.compiled.get(program)!;
   }
 }

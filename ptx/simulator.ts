@@ -247,12 +247,14 @@ export class Simulator implements Device {
     const { memory } = machine;
     const { symbol } = kernels.find(({ signature }) => findKernel([signature], call.kernel))!;
     const program = executable.program(symbol);
-    if (!this.tiers.has(program))
-      this.tiers.set(program, await executable.tierFor(program, memory));
-
     const facts = factsOf(call, program, (buffer) =>
       joinWords(BIAS, highWordOf(this.buffers.get(buffer)!), false),
     );
+
+    // A tier that was asked for by name runs all of it.
+    const first = this.options.tier ? undefined : facts;
+    if (!this.tiers.has(program))
+      this.tiers.set(program, await executable.tierFor(program, memory, first));
 
     this.analysed?.lookAtClock();
     const { top } = memory;

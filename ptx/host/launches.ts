@@ -83,7 +83,7 @@ export class Launches {
     const number = this.count++;
     if (call.shown?.kind === 'launch') call.shown = undefined;
 
-    kernel.tier ??= await kernel.module.executable.tierFor(kernel.program, memory);
+    kernel.tier ??= await kernel.module.executable.tierFor(kernel.program, memory, work);
     this.heap ??= new Heap(memory, this.heapBytes);
     sharing.notice(work.parameters.bytes);
     await sharing.beforeLaunch();

@@ -7,12 +7,12 @@ import type { Access, Op } from '../program/ir.ts';
 type Exports = Record<'run' | 'runThrough', (a: number, b: number, c: number, d: number) => number>;
 
 /** Makes a tier of generated code. `ops` are those that it calls back for, by their numbers. */
-export async function bindCode(
+export function bindCode(
   module: WebAssembly.Module,
   ops: readonly Op[],
   memory: Memory,
   entry: number,
-): Promise<Tier> {
+): Tier {
   let running: Warp | undefined;
   let goingThrough: readonly Warp[] = [];
   const current = (): Warp => running ?? goingThrough[memory.words[AT.warp / 4]!]!;
@@ -31,7 +31,7 @@ export async function bindCode(
       }
     },
   };
-  const { exports } = await WebAssembly.instantiate(module, { host });
+  const { exports } = new WebAssembly.Instance(module, { host });
   const { run, runThrough } = exports as Exports;
   return {
     run(warp, pc, limit) {

@@ -156,12 +156,20 @@ function writeRunThrough(run: number, blocks: Block[]): Code {
   return writer.finish();
 }
 
-/** Generates a program's code once. The result binds it to a memory. */
 export async function compileProgram(
+  program: Program,
+  fused: Fused | undefined,
+): Promise<(memory: Memory) => Promise<Tier>> {
+  const bind = generateCode(program, fused);
+  return async (memory) => bind(memory);
+}
+
+/** Generates a program's code once. The result binds it to a memory. */
+export function generateCode(
   { blocks, uniforms, entry }: Program,
   fused: Fused | undefined,
   marks = false,
-): Promise<(memory: Memory) => Promise<Tier>> {
+): (memory: Memory) => Tier {
   const ops: Op[] = [];
   const [primitives, copies] = [vectorPrimitives(fused), uniformCopies(blocks)];
   const numberOf = (op: Op): number => ops.push(op) - 1;
@@ -225,7 +233,7 @@ export async function compileProgram(
       ]),
     ],
   );
-  const module = await WebAssembly.compile(Uint8Array.from(bytes));
+  const module = new WebAssembly.Module(Uint8Array.from(bytes));
 
   return (memory) => bindCode(module, ops, memory, entry.pc);
 }
