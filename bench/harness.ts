@@ -68,7 +68,7 @@ const PRESS_RUN = `new Promise((resolve) => {
   const check = () => {
     if (document.querySelector('[data-outcome]')) resolve(performance.now() - startedAt);
   };
-  new MutationObserver(check).observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(check).observe(document.body, { childList: true, subtree: true, attributeFilter: ['data-outcome'] });
 })`;
 
 export async function pressRun(workbench: Workbench): Promise<number> {

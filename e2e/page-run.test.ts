@@ -25,6 +25,23 @@ test('it opens on an example that Ctrl+Enter runs', async () => {
   expect(await bench.codeText()).toMatch(/\n}\n$/);
 });
 
+test('a result keeps its place through a quick run, but not its outcome', async () => {
+  const bench = await openOnOpenCl();
+  const { page } = bench;
+  expect(await bench.run()).toBe('ok');
+  const table = await bench.result.getByRole('table').elementHandle();
+  // With the page's clock stopped, any run is a quick one.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const outcomesAtOnce = await bench.button('Run').evaluate(async (button) => {
+    button.click();
+    await Promise.resolve();
+    return document.querySelectorAll('[data-outcome]').length;
+  });
+  expect([outcomesAtOnce, await bench.outcome()]).toEqual([0, 'ok']);
+  expect(await table.evaluate((element) => element.isConnected)).toBe(true);
+});
+
 test.each([
   ['.cl', /^opencl/],
   ['.cu', /^(?:sim|cuda)/],

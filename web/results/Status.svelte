@@ -45,10 +45,11 @@
 
 <StatusBar hasRun={!!run} label={runs.label}>
   {#snippet status()}
-    {#if run?.outcome && !runs.isSuperseded}
+    {#if run?.outcome}
       <Verdict
         {run}
         outcome={run.outcome}
+        isSuperseded={runs.isSuperseded}
         errors={run.diagnostics.filter(({ severity }) => severity === 'error').length}
       />
       {#if isSlow}<span class="spinner"><LoaderCircle size={16} /></span>{/if}

@@ -11,9 +11,11 @@
     run: Pick<ResultPreview, 'device' | 'timings'>;
     outcome: Outcome;
     errors: number;
+    /** Another run has been asked for, so nothing may take this for its outcome. */
+    isSuperseded?: boolean;
   }
 
-  const { run, outcome, errors }: Props = $props();
+  const { run, outcome, errors, isSuperseded = false }: Props = $props();
   const { device, timings } = $derived(run);
   const isFlawed = $derived(outcome === 'ok' && errors > 0);
   const Icon = $derived(
@@ -25,7 +27,11 @@
   );
 </script>
 
-<strong class={{ errors: isFlawed }} data-outcome={outcome} data-device={device?.id ?? ''}>
+<strong
+  class={{ errors: isFlawed }}
+  data-outcome={isSuperseded ? undefined : outcome}
+  data-device={isSuperseded ? undefined : (device?.id ?? '')}
+>
   <Icon size={16} />
   {OUTCOMES[outcome]}{isFlawed ? `, with ${plural(errors, 'error')}` : ''}
 </strong>
@@ -45,7 +51,8 @@
     color: var(--accent);
   }
 
-  strong[data-outcome='cancelled'] {
+  strong[data-outcome='cancelled'],
+  strong:not([data-outcome]) {
     color: var(--muted);
   }
 
