@@ -30,12 +30,12 @@ const FORMATS = [
   // NVRTC, nvcc:  file(3): warning #177-D: text
   `^(?<path>.+?)\\((?<line>\\d+)\\): ${KIND}(?: #(?<number>\\d+)(?:-D)?)?: (?<text>.*)`,
   // ptxas and linkers, with no place in the source
-  `^(?:[\\w.+-]+:? +)?(?:.*, line \\d+; )?(?<kind>error|fatal|warning) *: (?<text>.*)`,
+  `^(?:[\\w.+-]+:? +(?! ))?(?:.*, line \\d+; )?(?<kind>error|fatal|warning) *: (?<text>.*)`,
 ].map((format) => new RegExp(format, 'i'));
 
 const INCLUDED_FROM = /^(?:In file included|\s+) from (.+?):(\d+)[:,]/;
 const INSTANTIATED =
-  /^\s+(?:detected during:? )?(instantiation of .*) at line (\d+)(?: of (.+?))?\s*$/;
+  /^\s+(?:detected during:? )?(instantiation of .*) at line (\d+)(?: of (.+))?$/s;
 const HOST_FOLDER = /(?<=declared at line \d+ of )\/.*\//;
 const MOST_REPORTED = 100;
 
@@ -47,7 +47,7 @@ function readEntries(log: string): Entry[] {
     const last = entries.at(-1);
     const [lastPlace] = last?.places ?? [];
     const included = INCLUDED_FROM.exec(text);
-    const instantiated = INSTANTIATED.exec(text);
+    const instantiated = INSTANTIATED.exec(text.trimEnd());
     const found = FORMATS.map((format) => format.exec(text)?.groups).find(Boolean);
     if (included) {
       includers.push({ path: included[1]!, line: Number(included[2]), note: 'included from here' });

@@ -17,7 +17,7 @@ const SIZES: [RegExp, number][] = [
 ];
 
 const EXTERN_SHARED =
-  /\b(?:extern\s+__shared__|__shared__\s+extern)\s+(?:__align__\([^)]*\)+\s*|volatile\s+)*([\w\s:]+?)\s+(\w+)\s*\[\s*\]/;
+  /\b(?:extern\s+__shared__|__shared__\s+extern)\s+(?:__align__\([^)]{0,80}\)+\s*|volatile\s+){0,3}([\w:]+(?:\s+[\w:]+){0,4}?)\s+(\w+)\s*\[\s*\]/;
 
 /** A kernel's `extern __shared__` array. Undefined where it has none, or its type is not a built-in one. */
 export function dynamicSharedArray(

@@ -41,7 +41,8 @@ const ALLOCATORS = /(?:cuda|hip)Malloc(?:Managed|Async)?|cuMemAlloc(?:Managed)?/
 const COPIERS =
   /(?:cuda|hip)Mem(?:cpy|set)(?:Async)?|cuMemcpy[HD]to[HD](?:Async)?|(?:cuda|hip)Memcpy(?:To|From)Symbol/;
 const QUALIFIERS = /\b(?:const|volatile|__restrict_*)\b/g;
-const PARAMETER = /^([\w: ]+?)\s*(?:(\*)\s*| )(\w+)\s*(\[\w*\])?$/;
+const PARAMETER = /^([\w: ]*?[\w:])\s*(?:(\*)\s*| )(\w+)\s*(\[\w*\])?$/;
+const CONFIGURATION = /<<<((?:(?!<<<)[^;])*?)>>>/;
 const USUAL_SIZES = [2, 4, 8, 16];
 
 const keyOf = ({ file, line }: CallPlace): string => `${line} ${file}`;
@@ -159,7 +160,7 @@ export class ProgramHints {
   }
 
   private configurationAt({ file, line }: CallPlace): string[] {
-    return splitArguments(/<<<([^;]*?)>>>/.exec(this.sources.from(file, line))?.[1] ?? '');
+    return splitArguments(CONFIGURATION.exec(this.sources.from(file, line))?.[1] ?? '');
   }
 
   private sharedHint(

@@ -30,10 +30,12 @@ const STRIDES =
 const NAME = String.raw`(?:\w+\.)?\w+`;
 /** An index, and the length of an array or the product of names that it is held below. */
 const BOUND = new RegExp(
-  String.raw`(${NAME})\s*(?:<|>=)\s*(?:arrayLength\(&(\w+)\)|(${NAME}(?:\s*\*\s*${NAME})?))(?![\w.(]|\s*[-+*/])`,
+  String.raw`\b(${NAME})\s*(?:<|>=)\s*(?:arrayLength\(&(\w+)\)|(${NAME}(?:\s*\*\s*${NAME})?))(?![\w.(]|\s*[-+*/])`,
   'g',
 );
 const GRID_AXIS = /\bget_(?:global|group)_id\s*\(\s*(\d)|\b(?!threadIdx|blockDim)\w+\.([xyz])\b/g;
+/** Each costs a search of the kernel. */
+const MOST_BOUNDS = 200;
 
 interface Size {
   axis: number;
@@ -59,11 +61,15 @@ function sizesOf({ body, integers, lengths, groups, threads, isDivided }: GridFa
     return isElementwise ? [{ axis: 0, name: `len(${first[0]})`, size: first[1] }] : [];
   }
   const conditions = body.match(/\bif\b[^{;]*/g)?.join(';') ?? '';
-  return [...conditions.matchAll(BOUND)].flatMap(([, index, buffer, product]) => {
+  const bounds = [...conditions.matchAll(BOUND)].flatMap(([, index = '', buffer, product]) => {
     const factors = product?.split('*').map((name) => integers.get(name.trim().split('.').at(-1)!));
     const size = factors ? elementCount(factors.map(Number)) : lengths.get(buffer!);
-    const axis = axisOf(index!, body);
-    return size && axis !== undefined ? [{ axis, name: product ?? `len(${buffer})`, size }] : [];
+    return size ? [{ index, name: product ?? `len(${buffer})`, size }] : [];
+  });
+  if (bounds.length > MOST_BOUNDS) return [];
+  return bounds.flatMap(({ index, ...bound }) => {
+    const axis = axisOf(index, body);
+    return axis === undefined ? [] : [{ axis, ...bound }];
   });
 }
 

@@ -6,6 +6,8 @@ import { codeOnly } from '../source/scan.ts';
 
 const DEEPEST_DEFINITION = 3;
 const LONGEST_EXPANSION = 2000;
+/** Each costs a search of all the sources. */
+const MOST_EXPANDED_NAMES = 40;
 
 export interface KernelSource {
   parameters: string[];
@@ -29,6 +31,7 @@ export function splitArguments(list: string): string[] {
 
 export class Sources {
   private readonly files: SourceFile[];
+  private readonly kernels = new Map<string, KernelSource | undefined>();
 
   constructor(files: readonly SourceFile[]) {
     this.files = files.map(({ name, text }) => ({ name, text: codeOnly(text) }));
@@ -36,13 +39,18 @@ export class Sources {
 
   /** `name` may be qualified, or a template's instance. */
   kernel(name: string): KernelSource | undefined {
+    if (!this.kernels.has(name)) this.kernels.set(name, this.findKernel(name));
+    return this.kernels.get(name);
+  }
+
+  private findKernel(name: string): KernelSource | undefined {
     const bare = /\b(\w+)\s*(?:<.*)?$/.exec(name.replace(/<.*/, ''))?.[1];
     for (const { text } of bare ? this.files : []) {
-      for (const { index, 0: head } of text.matchAll(new RegExp(`\\b${bare}\\s*\\(`, 'g'))) {
-        const open = index + head.length - 1;
-        const list = enclosed(text, open);
-        const after = open + list.length + 2;
-        const [gap] = /^\s*\{/.exec(text.slice(after, after + 200)) ?? [];
+      const head = new RegExp(`\\b${bare}\\s*\\(`, 'g');
+      while (head.test(text)) {
+        const list = enclosed(text, head.lastIndex - 1);
+        const after = (head.lastIndex += list.length + 1);
+        const [gap] = /^\s*\{/.exec(text.slice(after)) ?? [];
         if (gap === undefined) continue;
         const body = enclosed(text, after + gap.length - 1);
         return { parameters: splitArguments(list), body };
@@ -73,14 +81,29 @@ export class Sources {
   }
 
   /** An expression, followed by whatever defines the names in it. */
-  expand(expression: string, depth = 0): string {
-    if (depth === DEEPEST_DEFINITION || expression.length > LONGEST_EXPANSION) return expression;
-    const definitions = [...new Set(expression.match(/\b[A-Za-z_]\w*/g))].flatMap((name) => {
-      const forms = `#\\s*define\\s+${name}\\b([^\\n]*)|\\b${name}\\s*=(?!=)([^;]*)|\\bdim3\\s+(?:[^;]*,\\s*)?${name}\\s*[({]([^;]*)`;
-      const [, macro, value, extent] = this.find(new RegExp(forms)) ?? [];
-      const text = macro ?? value ?? extent;
-      return text === undefined ? [] : [this.expand(text, depth + 1)];
-    });
-    return [expression, ...definitions].join('; ');
+  expand(expression: string): string {
+    const texts = [expression];
+    const seen = new Set<string>();
+    for (let depth = 0, from = 0; depth < DEEPEST_DEFINITION; depth++) {
+      const level = texts.slice(from).filter(({ length }) => length <= LONGEST_EXPANSION);
+      from = texts.length;
+      for (const [name] of level.join(' ').matchAll(/\b[A-Za-z_]\w*/g)) {
+        if (seen.has(name) || seen.size === MOST_EXPANDED_NAMES) continue;
+        seen.add(name);
+        const definition = this.definitionOf(name);
+        if (definition !== undefined) texts.push(definition);
+      }
+    }
+    return texts.join('; ');
+  }
+
+  private definitionOf(name: string): string | undefined {
+    const forms = [
+      String.raw`#\s*define\s+${name}\b([^\n]*)`,
+      String.raw`\b${name}\s*=(?!=)([^;]*)`,
+      String.raw`\bdim3\s(?:(?:(?!\bdim3\s)[^;])*?,)?\s*${name}\s*[({]([^;]*)`,
+    ];
+    const [, macro, value, extent] = this.find(new RegExp(forms.join('|'))) ?? [];
+    return macro ?? value ?? extent;
   }
 }

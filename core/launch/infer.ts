@@ -35,7 +35,8 @@ const BLOCK_FOR_AXES = [[256], [16, 16], [4, 4, 4]];
 export function kernelCode(kernel: Pick<Kernel, 'name'>, files: readonly SourceFile[]): string {
   const code = files.map((file) => codeOnly(file.text)).join('\n');
   const name = /\b(\w+)\s*(?:<.*)?$/.exec(kernel.name)?.[1] ?? '';
-  const head = new RegExp(`\\b${name}\\s*\\([^;{]{0,4000}\\{`).exec(code);
+  const mentions = code.matchAll(new RegExp(`\\b${name}\\s*\\([^;{]*\\{?`, 'g'));
+  const head = [...mentions].find(([text]) => text.endsWith('{'));
   if (!head) return code;
   const start = head.index + head[0].length;
   let end = start;

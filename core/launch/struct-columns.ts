@@ -25,10 +25,8 @@ export function fieldSpecs({ fields }: BufferSpec, path: string): [key: string, 
 
 /** `pos.x`, `pos_x`, `PosX` and `pos x (m)` are one name. */
 function plain(name: string): string {
-  return name
-    .replace(/(?<!\s)\s+[([].*[)\]]$/, '')
-    .replace(/[^\p{L}\p{N}]/gu, '')
-    .toLowerCase();
+  const withoutUnit = /[)\]]$/.test(name) ? name.replace(/\s[([].*/s, '') : name;
+  return withoutUnit.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 }
 
 const valuesIn = (field: StructField): number => elementCount(fieldShape([], field));

@@ -85,7 +85,7 @@ export function newerLink(): LinkError {
 
 /** The id in an address, in any case and without the punctuation that a sentence adds. */
 export function readId(written: string): string {
-  const id = written.toLowerCase().replace(/[^\da-z]+$/, '');
+  const id = written.toLowerCase().replace(/(?<![^\da-z])[^\da-z]+$/, '');
   if (idSchema.safeParse(id).success) return id;
   if (id.length < ID_LENGTH && new RegExp(`^[${ID_ALPHABET}]*$`).test(id)) {
     const message = `This link is cut short: its id has ${id.length} of ${ID_LENGTH} characters. Copy the whole address again.`;

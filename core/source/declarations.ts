@@ -1,7 +1,6 @@
 import { withoutComments, codeOnly } from './scan.ts';
 
-/** No type or constant outside such a function can depend on its body. */
-const KERNEL_CODE = /\b(?:__global__|__device__|__kernel|kernel)\b[^=]*\)\s*$/;
+const KERNEL_CODE = /\b(?:__global__|__device__|__kernel|kernel)\b/;
 const MAY_DECIDE_A_TYPE = /\b(?:constexpr|consteval|auto|struct|class|union|enum|typedef)\b/;
 
 /** A source without the bodies of its kernels and device functions. If it stays the same, so do their parameters. */
@@ -12,7 +11,7 @@ export function declarationsOf(text: string): string {
   for (const { 0: mark, index } of code.matchAll(/[{};]/g)) {
     if (mark === '{' && depth++ === 0) {
       const head = code.slice(headFrom, index).slice(-2000);
-      bodyFrom = KERNEL_CODE.test(head) && !MAY_DECIDE_A_TYPE.test(head) ? index : -1;
+      bodyFrom = startsKernelCode(head) ? index : -1;
     }
     // A macro that a body defines outlives it.
     if (
@@ -31,6 +30,12 @@ export function declarationsOf(text: string): string {
     .replace(/ +/g, ' ')
     .replace(/ ?\n\s*/g, '\n')
     .trim();
+}
+
+/** No type or constant outside such a function can depend on its body. */
+function startsKernelCode(head: string): boolean {
+  const last = head.slice(head.lastIndexOf('=') + 1).trimEnd();
+  return last.endsWith(')') && KERNEL_CODE.test(last) && !MAY_DECIDE_A_TYPE.test(head);
 }
 
 function hasDirective(body: string): boolean {

@@ -212,11 +212,12 @@ export class CudaWriter extends CppWriter {
       this.topLevel,
     );
     const mayRefuse =
-      /(?<!enum\s+|[<,]\s*)\bclass\b|\b(?:private|protected|union|operator)\b|\*\s*const\b/.test(
+      /\bclass\b(?<!(?:enum\s+|[<,]\s*)class)|\b(?:private|protected|union|operator)\b|\*\s*const\b/.test(
         this.code,
       );
+    const called = new Set(this.code.match(/\b\w+(?=\s*\()/g));
     const constructors = [...this.code.matchAll(/\bstruct\s+(\w+)/g)].some(([, each = '']) =>
-      new RegExp(`\\b${each}\\s*\\(`).test(this.code),
+      called.has(each),
     );
     const hasConstant = members.some(
       (member) => member.type.kind === 'scalar' && member.type.name.startsWith('const'),

@@ -1,10 +1,11 @@
 import { evaluate, launchScope } from '../launch/scope.ts';
 import { DEFAULT_LIMITS } from '../limits.ts';
+import { splitList } from '../source/lists.ts';
 import { codeOnly } from '../source/scan.ts';
 
 const ATTRIBUTE =
   /@\s*(workgroup_size|group|binding|align|size|id)\s*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)/g;
-const DECLARATION = /\b(const|override)\s+(\w+)[^=;]*(?:=([^;]+))?;/g;
+const DECLARATION = /\b(const|override)\s+(\w+)[^=;]*(?:=([^;]+))?/g;
 
 /** Stands for a workgroup size that could not be worked out. */
 export const UNKNOWN_SIZE = 0;
@@ -30,7 +31,7 @@ export function withLiteralAttributes(source: string, defines: Record<string, nu
   );
   return code.replace(ATTRIBUTE, (whole, name: string, list: string) => {
     try {
-      const parts = list.split(/,(?![^(]*\))/).filter((part) => part.trim() !== '');
+      const parts = splitList(list, 'expressions').filter((part) => part !== '');
       return `@${name}(${parts.map((part) => evaluate(asExpression(part), name, scope)).join(', ')})`;
     } catch {
       return name === 'workgroup_size' ? `@${name}(${UNKNOWN_SIZE})` : whole;

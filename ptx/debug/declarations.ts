@@ -21,7 +21,7 @@ export interface SharedSymbol {
 const DEEPEST_MACRO = 8;
 const SPECIFIERS =
   /\b(?:__shared__|__device__|static|extern)\b|\b(?:__align__|alignas)\s*\([^;]*?\)+|__attribute__\s*\(\(.*?\)\)+/g;
-const DECLARATOR = /([*\s]*)\b(\w+)\s*((?:\[[^\]]*\]\s*)*)$/;
+const DECLARATOR = /(?<![*\s])([*\s]*)\b(\w+)\s*((?:\[[^[\]]*\]\s*)*)$/;
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
@@ -112,8 +112,8 @@ export class Declarations {
     if (!/^\w+$/.test(name)) return undefined;
     const forms = [
       macroPattern(name),
-      `\\b(?:using|const(?:expr)?\\b[\\w ]*?)\\s+${name}\\s*=([^;,]+)`,
-      `\\btypedef\\s+([^;{}]+?)\\b${name}\\s*;`,
+      `\\b(?:using|const(?:expr)?\\b[\\w ]*?)(?<!\\s)\\s+${name}\\s*=([^;,]+)`,
+      `\\btypedef\\s([^;{}]+?)\\b${name}\\s*;`,
     ];
     return this.soleMatch(forms.join('|'), (groups) => groups.join(''));
   }
@@ -154,7 +154,7 @@ function templateArguments(functionName: string, before: string): Map<string, st
   const header = [...before.matchAll(/\btemplate\s*<([^;{}]*?)>\s*[\w[]/g)].at(-1)?.[1];
   if (!given || !header) return new Map();
   const values = splitList(given);
-  const names = splitList(header).map((each) => /(\w+)\s*(?:=.*)?$/s.exec(each)?.[1] ?? '');
+  const names = splitList(header).map((each) => /\b(\w+)\s*(?:=.*)?$/s.exec(each)?.[1] ?? '');
   return new Map(names.map((name, index) => [name, values[index] ?? '']));
 }
 

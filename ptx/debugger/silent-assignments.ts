@@ -152,7 +152,7 @@ function assigningLines(
 ): number[] {
   const step = String.raw`(?:\+\+|--)`;
   const forms = [
-    String.raw`(?<=(?:^|[;,({}):=?]|\belse|\bdo)\s*)${name}\s*(?:[-+*/%&|^]|<<|>>)?=(?!=)`,
+    String.raw`(?=${name})(?<=(?:^|[;,({}):=?]|\belse|\bdo)\s*)${name}\s*(?:[-+*/%&|^]|<<|>>)?=(?!=)`,
     String.raw`(?<![.\w]|->)${name}\s*${step}`,
     String.raw`${step}\s*${name}\b(?!\s*(?:[.[]|->))`,
   ];

@@ -63,13 +63,13 @@ export class DeclaredTypes {
   }
 
   typeOfVariable(name: string): string {
-    const declaration = String.raw`[^;{}\n]*__(?:device|constant|managed)__[^;{}(]*?\b${bare(name)}\b`;
+    const declaration = String.raw`(?<![^;{}\n])[^;{}\n]*__(?:device|constant|managed)__[^;{}(]*?\b${bare(name)}\b`;
     return new RegExp(declaration).exec(this.code)?.[0] ?? '';
   }
 
   /** For a host variable or a member. */
   typeOfPointer(name: string): string {
-    const declaration = String.raw`\w[\w ]*(?=(?:\*\s*\w+\s*(?:=\s*\w+\s*)?,\s*)*\*\s*${bare(name)}\s*[,;=])`;
+    const declaration = String.raw`\w(?<!\w *\w)[\w ]*(?=(?:\*\s*\w+\s*(?:=\s*\w+\s*)?,\s*)*\*\s*${bare(name)}\s*[,;=])`;
     return /^[\w.>-]+$/.test(name) ? (new RegExp(declaration).exec(this.code)?.[0] ?? '') : '';
   }
 
@@ -82,7 +82,7 @@ export class DeclaredTypes {
       : /\b(?:__)?u?(?:char|short|int|long|longlong|half|float|double)([2-4])\b/.exec(type)?.[1];
     if (scalar) return { scalar, lanes: Number(lanes ?? 1) };
     for (const word of type.match(/\w+/g) ?? []) {
-      const definition = String.raw`\b(?:struct|class)\s+${word}\s*\{([^{}]*)|\bstruct\s*\w*\s*\{([^{}]*)\}\s*${word}\s*;`;
+      const definition = String.raw`\b(?:struct|class)\s+${word}\s*\{([^{}]*)|\bstruct\s*(?:\w+\s*)?\{([^{}]*)\}\s*${word}\s*;`;
       const [, named, unnamed] = new RegExp(definition).exec(this.code) ?? [];
       const members = (named ?? unnamed)
         ?.split(';')
@@ -98,5 +98,5 @@ export class DeclaredTypes {
 }
 
 function bare(name: string): string {
-  return /\w*$/.exec(name)![0];
+  return /(?<!\w)\w*$/.exec(name)![0];
 }

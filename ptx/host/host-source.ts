@@ -19,7 +19,7 @@ export class HostSource {
 
   /** The variable that an allocating call sets, where the line has one such call. */
   variableSetAt(place: SourceLine, call: string): string | undefined {
-    const pattern = String.raw`\b${asWritten(call)}\s*(?:<[^()]*>)?\(\s*(?:\([^()]*\)\s*|\w+_cast<[^()]*>\s*)?\(?\s*&\s*\(?([\w.]+(?:->\w+)*)\s*[,)]`;
+    const pattern = String.raw`\b${asWritten(call)}\s*(?:<[^()]*>)?\(\s*(?:\([^()]*\)\s*|\w+_cast<[^()]*>\s*)?(?:\(\s*)?&\s*\(?([\w.]+(?:->\w+)*)\s*[,)]`;
     const [match, another] = this.textOf(place).matchAll(new RegExp(pattern, 'g'));
     return another ? undefined : match?.[1];
   }

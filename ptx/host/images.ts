@@ -47,7 +47,7 @@ async function ptxOfFatBinary(call: Call, read: ReadImage): Promise<string> {
     const [kind, skip, size] = [entry.unsigned(0) & 0xffff, entry.unsigned(4), entry.word(8)];
     if (skip < 48) throw new CudaError('InvalidKernelImage', 'The fat binary is damaged.');
     if (kind === PTX_ENTRY && !(entry.unsigned(40) & COMPRESSED))
-      return decode((await read(at + skip, size)).bytes).replace(/\0+$/, '');
+      return decode((await read(at + skip, size)).bytes).replace(/(?<!\0)\0+$/, '');
     at += skip + size;
   }
   throw call.unsupported('a fat binary without uncompressed PTX (build it with --no-compress)');

@@ -2,7 +2,7 @@ import { fixed, general, hexadecimal, scientific } from '../numeric/decimal.ts';
 import type { Pointer, ThreadMemory } from './thread-memory.ts';
 
 const CONVERSION =
-  /%([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(?:v(2|3|4|8|16))?(h[hl]?|ll?|[zjt])?([diouxXeEfFgGaAcsp%])/g;
+  /%([-+ #0]*)(\*|[1-9]\d*)?(?:\.(\*|\d*))?(?:v(2|3|4|8|16))?(h[hl]?|ll?|[zjt])?([diouxXeEfFgGaAcsp%])/g;
 const FLOAT_KINDS = 'eEfFgGaA';
 const WIDEST = 4096;
 const INTEGER_BITS: Record<string, number> = { hh: 8, h: 16, hl: 32, '': 32 };

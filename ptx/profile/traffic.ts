@@ -64,7 +64,7 @@ export class Traffic {
   startLaunch(declarations: readonly string[], { parameters }: LaunchFacts): void {
     this.pointers.clear();
     for (const [index, at] of this.program.parameterOffsets.entries()) {
-      const name = /\*[^,]*?(\w+)$|(\w+)\s*\[\w*\]$/
+      const name = /\*[^,*]*?\b(\w+)$|\b(\w+)\s*\[\w*\]$/
         .exec(declarations[index] ?? '')
         ?.slice(1)
         .join('');

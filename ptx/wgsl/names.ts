@@ -2,7 +2,7 @@
 export function identifier(name: string): string {
   return `${name
     .replace(/\W+/g, '_')
-    .replace(/^_+|_+$/g, '')
+    .replace(/^_+|(?<!_)_+$/g, '')
     .replace(/^(?=\d|$)/, 'n')}_`;
 }
 

@@ -30,7 +30,7 @@ export function readSighting(search: string): Sighting | undefined {
     [...new Set(query.getAll(name))].slice(0, MOST_OF_EACH);
   const breakpoints = new Map<string, Breakpoint>();
   for (const text of listed('break')) {
-    const [, file, number, condition] = /^(.+?):([1-9]\d{0,6})(?::(.*))?$/.exec(text) ?? [];
+    const [, file, number, condition] = /^(.+?):([1-9]\d{0,6})(?::(.*))?$/s.exec(text) ?? [];
     if (file) breakpoints.set(`${number} ${file}`, { file, line: Number(number), condition });
   }
   return {

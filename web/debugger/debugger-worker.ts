@@ -54,7 +54,7 @@ async function open(request: RunRequest): Promise<void> {
     ? launchTarget(prepareJob(request, DEFAULT_LIMITS), compile)
     : capture(request, request.capture));
   session = await Debugger.open(target, { breathe });
-  post({ type: 'opened', ptx: target.ptx.replace(/^\s*\.section[^]*/m, '') });
+  post({ type: 'opened', ptx: target.ptx.replace(/^[ \t]*\.section[^]*/m, '') });
 }
 
 function perform(move: Move, frame: number): Promise<void> | undefined {

@@ -22,7 +22,7 @@ const OPTIONAL_PARTS: Record<string, RegExp> = {
   TEXTURES: /\btexture\s*</,
   THRUST: /\bthrust\s*::\s*(?:identity|unary_function|binary_function)\b/,
   CUB: /\bcub\s*::\s*(?:Sum|Max|Min|Equality)\b/,
-  CONTEXT: /\bcuCtxCreate\s*\([^,;]*,[^,;]*,[^,;)]*\)/,
+  CONTEXT: /\bcuCtxCreate\s*\((?:(?!cuCtxCreate)[^,;])*?,[^,;]*,[^,;)]*\)/,
 };
 
 /** Compilers warn of nothing that a system header's macro expands to, so these are found by their patterns. */

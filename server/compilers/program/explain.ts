@@ -55,7 +55,7 @@ export function explainLinkFailure(build: BuildLog): RunFailure {
   const { log, files, isSimulated } = build;
   const symbols = new Map<string, { kind: string; place: Place }>();
   for (const [, lead = '', kind = '', symbol = ''] of log.matchAll(
-    /^(.*?)(undefined reference to|multiple definition of) [`'](.*?)'(?:;|$| in )/gim,
+    /^(.*?)(undefined reference to|multiple definition of) [`'](.*?)(?:'(?:;|$| in )|$)/gim,
   )) {
     const name = symbol.startsWith('_Z') ? qualifiedName(symbol) : symbol;
     if (!symbols.has(name)) symbols.set(name, { kind, place: placeIn(lead, name, files) });

@@ -11,7 +11,7 @@ export interface DeclaredField {
 }
 
 const NOISE = /__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)|\b(?:const|volatile)\b|^[ \t]*#.*/gm;
-const STRUCT = /\b(typedef\s+)?struct\s*(\w*)\s*\{([^{}]*)\}\s*(\w*)/g;
+const STRUCT = /\b(typedef\s+)?struct\s*(?!\s)(\w*)\s*\{([^{}]*)\}\s*(\w*)/g;
 const ALIAS = /\btypedef\s+((?:struct\s+)?\w+)\s+(\w+)\s*;/g;
 const FIRST_DECLARATOR = /^([\w ]+) (\w+ ?(?:\[[^\]]*\] ?)*)$/;
 

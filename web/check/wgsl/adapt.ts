@@ -98,7 +98,7 @@ function withOwnParameterNames(code: string): string {
       const [open, end] = [part.indexOf('{'), endOfBlock(part)];
       const head = part.slice(0, open);
       if (!/^fn\s/.test(part) || head.includes('@builtin')) return part;
-      const renamed = [...head.matchAll(/(\w+)\s*:/g)].reduce(
+      const renamed = [...head.matchAll(/\b(\w+)\s*:/g)].reduce(
         (text, [, name]) => text.replace(usesOf(name!), `${name}_${index}`),
         part.slice(0, end),
       );
