@@ -1,16 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BUILDER_SCRIPT, NVRTC_PROGRAM } from '../../server/paths.ts';
-import type { Confinement, Sandbox } from '../../server/sandbox/sandbox.ts';
+import { ADDON, BUILDER_SCRIPT, NVRTC_PROGRAM } from '../../server/paths.ts';
+import { NO_SANDBOX, type Confinement, type Sandbox } from '../../server/sandbox/sandbox.ts';
 
 /** A report still shows in this where stderr is muted, as it is while OpenCL builds. */
 const REPORT_STATUS = 97;
-const REPORT = /==ERROR: AddressSanitizer|: runtime error: /;
+const REPORT = /==ERROR: (?:Address|Leak)Sanitizer|: runtime error: /;
 const OPTIONS = [
   `exitcode=${REPORT_STATUS}`,
-  // Runners are killed, so there is no exit at which to look.
-  'detect_leaks=0',
   // Lanewise catches faults itself, and a program may ask for too much.
   ...['handle_segv=0', 'handle_sigbus=0', 'handle_sigfpe=0', 'use_sigaltstack=0'],
   'allocator_may_return_null=1',
@@ -19,6 +17,9 @@ const OPTIONS = [
   // Tracing every allocation of PoCL's compiler would double the time.
   'malloc_context_size=4',
 ].join(':');
+
+/** Runners are killed, so there is no exit at which to look for leaks. A script of `withBinding` has one. */
+const checksLeaks = ({ command }: Confinement): boolean => command.includes(ADDON);
 
 /** The stderr of each process in which a sanitizer has found something. */
 export const reports = new Set<{ text: string }>();
@@ -30,7 +31,9 @@ export function sanitizing(sandbox: Sandbox, cxx: string): Sandbox {
   return {
     confines: sandbox.confines,
     start(confinement) {
-      const child = sandbox.start(withSanitizers(confinement, runtime));
+      // The search for leaks needs ptrace, which the sandbox refuses.
+      const starter = checksLeaks(confinement) ? NO_SANDBOX : sandbox;
+      const child = starter.start(withSanitizers(confinement, runtime));
       const stderr = { text: '' };
       child.channel(2).on('data', (bytes: Buffer) => {
         stderr.text += bytes.toString();
@@ -59,9 +62,12 @@ function withSanitizers(confinement: Confinement, runtime: string): Confinement 
   if (![process.execPath, NVRTC_PROGRAM].includes(command[0]!)) return confinement;
   const settings = [
     `LD_PRELOAD=${runtime}`,
-    `ASAN_OPTIONS=${OPTIONS}`,
+    `ASAN_OPTIONS=${OPTIONS}:detect_leaks=${Number(checksLeaks(confinement))}`,
     `UBSAN_OPTIONS=exitcode=${REPORT_STATUS}:print_stacktrace=1`,
   ];
+  // PoCL's linker would inherit the check, and it frees nothing.
+  if (checksLeaks(confinement))
+    settings.push('NODE_OPTIONS=--import="data:text/javascript,delete process.env.LD_PRELOAD"');
   // Before GCC 14 the runtime's fixed heap collides with widely randomised addresses.
   const fixed = ['setarch', '--addr-no-randomize'];
   return { ...confinement, command: [...fixed, 'env', ...settings, ...command], readable };

@@ -6,14 +6,16 @@ import { nodeFiles } from '../../server/sandbox/mounts.ts';
 
 /**
  * Calls `use(addon, library, assert)` in a runner's sandbox, with no runner to check what it passes.
- * It travels as text, so it can use nothing from around it. Gives what it returns.
+ * It travels as text, so it can use nothing from around it. Gives what it returns. Its handles
+ * are then collected, so that what is left is a leak.
  */
 export async function withBinding(kind, toolchain, use) {
   const sandbox = await openBubblewrap(toolchain, []);
   const { targets } = await discover(kind, toolchain, sandbox, DEFAULT_LIMITS);
   const [{ needs, role }] = targets;
   const script = `const [, addon, library] = process.argv;
-    console.log(JSON.stringify((${use})(require(addon), library, require('node:assert/strict'))));`;
+    console.log(JSON.stringify((${use})(require(addon), library, require('node:assert/strict'))));
+    gc();`;
   const child = sandbox.start({
     ...needs,
     command: [process.execPath, '--expose-gc', '-e', script, ADDON, role.driver.library],
