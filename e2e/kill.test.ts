@@ -8,9 +8,11 @@ import { openDatabase } from '../server/store/database.ts';
 import { Scratch } from './testing/files.ts';
 import { noise } from './testing/links.ts';
 import { startServer } from './testing/server.ts';
+import { thorough } from './testing/thorough.ts';
 import { Person, SMALL_COURSE, SOURCES } from './testing/workshop.ts';
 
 const KILLS = process.env.LANEWISE_THOROUGH ? 100 : 3;
+const KILLS_WHILE_GRADING = 30;
 const VERDICT = { passed: true, selfReported: true, cases: 1 };
 
 /** It takes several of the database's pages. */
@@ -46,9 +48,38 @@ async function attend(url, name, keep, code) {
   }
 }
 
+/** Hands in right and wrong code by turns, and waits to be told each verdict. */
+async function submit(url, name, keep, code) {
+  for (;;) {
+    const person = await (await Person.join(url, code, name)).listen();
+    const gone = once(person.socket, 'close').then(() => Promise.reject(new Error('terminated')));
+    gone.catch(() => undefined);
+    const read = (now, id) => workshopClient(now.url, person.token)('readSubmission', { id });
+    for (let count = 0; count < 10; count++) {
+      const passed = count % 2 === 0;
+      const source = `${passed ? SOURCES.right : SOURCES.wrong}// ${filler(person.token + count)}`;
+      const { id } = await person.call('submit', { exercise: 'sevens', language: 'cuda', source });
+      keep('submission', async (now) => {
+        expect(now.sourceOf.get(id)).toBe(source);
+        await expect.poll(() => read(now, id)).toMatchObject({ verdict: { passed } });
+      });
+      const told = person.until(
+        ({ desk }) => desk.submissions.find((each) => each.id === id)?.verdict,
+      );
+      const verdict = await Promise.race([told, gone]);
+      keep('verdict', (now) =>
+        expect.poll(async () => (await read(now, id)).verdict).toEqual(verdict),
+      );
+    }
+  }
+}
+
 function untilGone(writing) {
   return writing.catch((error) => {
-    if (error instanceof Refused || !/fetch failed|terminated|No Lanewise/.test(error.message))
+    if (
+      error instanceof Refused ||
+      !/fetch failed|terminated|No Lanewise|ECONN|hang up/.test(error.message)
+    )
       throw error;
   });
 }
@@ -64,55 +95,83 @@ async function requireKept({ url, dataDir }, checks) {
   try {
     expect(database.pragma('integrity_check', { simple: true })).toBe('ok');
     expect(database.pragma('foreign_key_check')).toEqual([]);
-    expect(database.prepare(TORN_VERDICTS).pluck().get()).toBe(0);
     const sourceOf = database.prepare('SELECT source FROM submissions WHERE id = ?').pluck();
     for (const check of checks) await check({ url, sourceOf });
+    expect(database.prepare(TORN_VERDICTS).pluck().get()).toBe(0);
   } finally {
     database.close();
   }
+}
+
+/** Kills a server again and again under its writers. Gives how many of each kind were acknowledged. */
+async function killOften({ kills, flags, writers, kinds, longestDelayMs }) {
+  const folder = new Scratch();
+  const start = () => startServer(flags, { dataDir: folder.path, keepsLog: true });
+  let server = await start();
+  onTestFinished(() => server.stop().then(() => folder.remove()));
+  const all = [];
+  const totals = Object.fromEntries(kinds.map((kind) => [kind, 0]));
+
+  for (const [life, delayMs] of fc.sample(fc.noBias(fc.nat(longestDelayMs)), kills).entries()) {
+    const { url } = server;
+    const course = { files: SMALL_COURSE };
+    const { workshop } = await workshopClient(url)('createWorkshop', { course });
+    const [checks, seen] = [[], new Set()];
+    const acknowledged = new EventEmitter();
+    const keep = (kind, check) => {
+      checks.push(check);
+      seen.add(kind);
+      totals[kind]++;
+      acknowledged.emit(kind);
+    };
+    const writing = writers.map((write, at) =>
+      untilGone(write(url, `${life}.${at}`, keep, workshop.code)),
+    );
+    const killing = async () => {
+      await expect.poll(() => seen.size, { interval: 1 }).toBe(kinds.length);
+      await sleep(delayMs);
+      // Just after an acknowledgement is when a write that was put off would be lost.
+      const awaited = kinds[life % (kinds.length + 1)];
+      if (awaited) await once(acknowledged, awaited);
+      await server.stop('SIGKILL');
+    };
+    await Promise.all([...writing, killing()]);
+    server = await start();
+    await requireKept(server, checks);
+    all.push(...checks);
+  }
+  await requireKept(server, all);
+  return totals;
 }
 
 test(
   `all that was acknowledged survives kill -9 at ${KILLS} random moments`,
   { timeout: 120_000 + KILLS * 15_000 },
   async ({ annotate }) => {
-    const folder = new Scratch();
-    const start = () =>
-      startServer(['--no-local-devices'], { dataDir: folder.path, keepsLog: true });
-    let server = await start();
-    onTestFinished(() => server.stop().then(() => folder.remove()));
-    const all = [];
-    const totals = { link: 0, submission: 0 };
-
-    for (const [life, delayMs] of fc.sample(fc.noBias(fc.nat(150)), KILLS).entries()) {
-      const { url } = server;
-      const course = { files: SMALL_COURSE };
-      const { workshop } = await workshopClient(url)('createWorkshop', { course });
-      const [checks, kinds] = [[], new Set()];
-      const acknowledged = new EventEmitter();
-      const keep = (kind, check) => {
-        checks.push(check);
-        kinds.add(kind);
-        totals[kind]++;
-        acknowledged.emit(kind);
-      };
-      const writers = [share, share, attend, attend].map((write, at) =>
-        untilGone(write(url, `${life}.${at}`, keep, workshop.code)),
-      );
-      const killing = async () => {
-        await expect.poll(() => kinds.size, { interval: 1 }).toBe(2);
-        await sleep(delayMs);
-        // Just after an acknowledgement is when a write that was put off would be lost.
-        const awaited = ['link', 'submission', undefined][life % 3];
-        if (awaited) await once(acknowledged, awaited);
-        await server.stop('SIGKILL');
-      };
-      await Promise.all([...writers, killing()]);
-      server = await start();
-      await requireKept(server, checks);
-      all.push(...checks);
-    }
-    await requireKept(server, all);
+    const totals = await killOften({
+      kills: KILLS,
+      flags: ['--no-local-devices'],
+      writers: [share, share, attend, attend],
+      kinds: ['link', 'submission'],
+      longestDelayMs: 150,
+    });
     await annotate(`${totals.link} links and ${totals.submission} submissions were acknowledged`);
+  },
+);
+
+thorough(
+  `what the server grades survives ${KILLS_WHILE_GRADING} more, and each gets its verdict once`,
+  { timeout: 120_000 + KILLS_WHILE_GRADING * 30_000 },
+  async ({ annotate }) => {
+    const totals = await killOften({
+      kills: KILLS_WHILE_GRADING,
+      flags: [],
+      writers: [submit, submit],
+      kinds: ['submission', 'verdict'],
+      longestDelayMs: 500,
+    });
+    await annotate(
+      `${totals.submission} submissions and ${totals.verdict} verdicts were acknowledged`,
+    );
   },
 );
