@@ -9,10 +9,12 @@ import { decodeFragment, encodeFragment } from '../core/links/fragment.ts';
 import { postLink } from '../core/links/link.ts';
 import { runRequestSchema } from '../core/playground.ts';
 import { prepareProgram } from '../core/program/job.ts';
+import { clientMessageSchema } from '../core/protocol.ts';
 import { RecordingDevice } from '../core/testing/recording-device.ts';
 import { workshopClient } from '../core/workshop/client.ts';
 import { Host } from '../server/jobs/host.ts';
 import { sessionFor, Understudy } from './testing/conversation.ts';
+import { bothSides, eachLimit, KiB, MiB, nested, times, x } from './testing/limits.ts';
 import { noise, sealedFragment } from './testing/links.ts';
 import { startServer } from './testing/server.ts';
 import { useService } from './testing/service.ts';
@@ -22,22 +24,11 @@ import { asFiles, exerciseFiles, Person, SMALL_COURSE } from './testing/workshop
 
 /**
  * Each limit takes its own value and refuses one more. The numbers are written out, so that changing
- * one fails here. program-limits.test.ts has those that need a running program.
+ * one fails here. program-limits.test.ts has those that need a running program, and limits-files.test.ts
+ * those of data files and courses.
  */
 
-const [KiB, MiB] = [1024, 1024 ** 2];
-const x = (length) => 'x'.repeat(length);
-const times = (length, make) => Array.from({ length }, (_, at) => make(at));
-const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
 const FILES = [{ name: 'a.cl', text: '' }];
-
-async function bothSides(most, attempt, refusal) {
-  await attempt(most);
-  await expect((async () => attempt(most + 1))()).rejects.toThrow(refusal);
-}
-
-const eachLimit = (rows, testing = test) =>
-  testing.each(rows)('%s: %d', (_, most, attempt, refusal) => bothSides(most, attempt, refusal));
 
 /** JSON of just this length, padded in the field that `make` gives the padding. */
 const sized = (length, make) => JSON.stringify(make(x(length - JSON.stringify(make('')).length)));
@@ -128,6 +119,18 @@ describe('a run', () => {
     ],
     ['flags', 100, (n) => request({ flags: times(n, () => '-w') }), '100'],
     ['characters of a flag', 1000, (n) => request({ flags: [x(n)] }), '1000'],
+    [
+      'files that a socket keeps',
+      64,
+      (n) =>
+        clientMessageSchema.parse({
+          type: 'run',
+          id: 1,
+          request: { files: FILES },
+          keep: times(n, (tag) => ({ name: 'a.cl', tag })),
+        }),
+      '64',
+    ],
     ['repeats', 1000, (repeat) => request({ repeat }), '1000'],
     ['simulated cards', 8, (gpus) => request({ gpus }), '8'],
   ]);
@@ -453,7 +456,13 @@ describe('runs under way at once', () => {
       if (type === 'error') throw new Error(message);
     }
   }
+  async function submissions(count) {
+    const { call } = await (await served.openRoom()).seat();
+    for (let made = 0; made < count; made++)
+      await call('submit', { exercise: 'sevens', language: 'cuda', source: `// ${made}` });
+  }
   eachLimit([
+    ['for the submissions of a seat', 3, submissions, 'still being graded'],
     ['on a socket', 32, start, '32 runs'],
     [
       'of an attendee',

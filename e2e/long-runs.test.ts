@@ -28,7 +28,7 @@ const numbered = (count, make) => Array.from({ length: count }, (_, at) => make(
 const PROGRAM = `struct P { float x ; } ; __constant__ int table [ 4 ] ;
   const int SIDE = 8 ; typedef float real ; extern __shared__ volatile float s [ ] ;
   template < int N > __global__ void k ( const float * a , int n ) { __shared__ real t [ SIDE ] ; int i = blockIdx.x ; if ( i < n ) a [ i ] ; }
-  int main ( ) { float * p ; cudaMalloc ( ( void * * ) & p , n ) ; dim3 b ( 1 ) , g ( n / 8 ) ; k <<< g , 8 , n >>> ( p , n ) ; }`;
+  int main ( ) { float * p ; cudaMalloc ( ( void * * ) & p , n ) ; cudaMalloc ( pp , 4 ) ; struct P q ; dim3 b ( 1 ) , g ( n / 8 ) ; k <<< g , 8 , n >>> ( p , n ) ; }`;
 const HOST_LINE = { file: 'a.cu', line: 4 };
 const GRID = { groups: [2, 1, 1], threads: [8, 1, 1] };
 
