@@ -121,7 +121,7 @@ test.each([
     'names with no definition',
     () =>
       expand(
-        many('x + x + x + x; '),
+        many('n1; n2; n3; n; '),
         numbered(390, (at) => `n${at}+`),
       ).includes(';'),
     false,
@@ -135,6 +135,11 @@ test.each([
   [
     'commas in an attribute',
     () => threadsOf(`@compute @workgroup_size(8${many(',')}) fn k() {}`),
+    [8, 1, 1],
+  ],
+  [
+    'comments inside comments',
+    () => threadsOf(`@compute @workgroup_size(8) fn k() {} ${many('/* ')}`),
     [8, 1, 1],
   ],
   ['spaces in a log', () => logOf(`a${' '.repeat(3990)}b`), []],

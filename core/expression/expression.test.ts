@@ -74,6 +74,10 @@ test.each([
   expect(() => value(source, { length: 1, loop: 'loop + 1' })).toThrow(message);
 });
 
+test('spaces that were pasted from a page are spaces', () => {
+  expect(value('4\u00a0*\u2009cdiv(n,\u202f32)', { n: 33 })).toBe(8);
+});
+
 test('any text gives a number or a clear error', () => {
   const piece = fc.constantFrom(
     ...'1 .5 n ( ) [ ] , ? : + - ! . " sum len cdiv 0x e \\ é this'.split(' '),

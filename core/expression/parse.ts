@@ -26,7 +26,8 @@ export function parseExpression(text: string, field: string, limits: Limits): No
   if (text.trim() === '') throw launchError(field, 'the expression is empty.');
   let tree: Node;
   try {
-    tree = jsep(text.replace(C_NUMBER, plainNumber)) as Node;
+    // jsep would take a pasted no-break space for a letter.
+    tree = jsep(text.replace(/\s/g, ' ').replace(C_NUMBER, plainNumber)) as Node;
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep();
     throw launchError(field, `cannot read "${text}": ${messageOf(error)}.`);

@@ -2,7 +2,8 @@
 const COMMENT_OR_LITERAL =
   /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|"[^"\\\n]*(?:\\[^][^"\\\n]*)*("|)|'(?:[^'\\\n]|\\[^]){1,8}'/g;
 
-const blank = (text: string): string => text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
+export const blank = (text: string): string =>
+  text.replace(/[^\n]+/g, (run) => ' '.repeat(run.length));
 
 /** Spaces in place of comments, so that offsets and lines stay as they were. */
 export function withoutComments(text: string): string {

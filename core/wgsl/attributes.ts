@@ -1,11 +1,11 @@
 import { evaluate, launchScope } from '../launch/scope.ts';
 import { DEFAULT_LIMITS } from '../limits.ts';
 import { splitList } from '../source/lists.ts';
-import { codeOnly } from '../source/scan.ts';
+import { withoutWgslComments } from './comments.ts';
 
 const ATTRIBUTE =
   /@\s*(workgroup_size|group|binding|align|size|id)\s*\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)/g;
-const DECLARATION = /\b(const|override)\s+(\w+)[^=;]*(?:=([^;]+))?/g;
+const DECLARATION = /\b(const|override)\s+(\p{XID_Continue}+)[^=;]*(?:=([^;]+))?/gu;
 
 /** Stands for a workgroup size that could not be worked out. */
 export const UNKNOWN_SIZE = 0;
@@ -19,7 +19,7 @@ function asExpression(wgsl: string): string {
 
 /** The reflection library reads only literals in attributes, so consts and overrides are worked out first. */
 export function withLiteralAttributes(source: string, defines: Record<string, number>): string {
-  const code = codeOnly(source);
+  const code = withoutWgslComments(source);
   const declared = [...code.matchAll(DECLARATION)].map(([, kind, name = '', value = '']) => {
     const isSet = kind === 'override' && Object.hasOwn(defines, name);
     return [name, isSet ? defines[name]! : asExpression(value)] as const;
