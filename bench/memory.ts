@@ -16,8 +16,13 @@ export function bytesOfTree(root: number): number {
   return processTree(root).reduce((total, pid) => total + bytesIn(pid, 'smaps_rollup', 'Pss'), 0);
 }
 
-/** The most memory that any process below this one has held. */
+/** The most memory that a process has held. */
+export function peakOf(pid: number): number {
+  return bytesIn(pid, 'status', 'VmHWM');
+}
+
+/** The most that any process below this one has held. */
 export function peakBelow(root: number): number {
   const [, ...below] = processTree(root);
-  return Math.max(0, ...below.map((pid) => bytesIn(pid, 'status', 'VmHWM')));
+  return Math.max(0, ...below.map(peakOf));
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { processTree } from '../server/sandbox/confined-process.ts';
+import { peakOf } from './memory.ts';
 
 export interface Usage {
   processorMs: number;
@@ -16,11 +17,10 @@ function usageOf(pid: number): Usage | undefined {
       .split(') ')[1]!
       .split(' ')
       .slice(11);
-    const [, peak] = /^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))!;
-    return {
-      processorMs: (Number(user) + Number(system)) * TICK_MS,
-      peakBytes: Number(peak) * 1024,
-    };
+    const peakBytes = peakOf(pid);
+    // One that has just ended has its times, but no memory.
+    if (peakBytes === 0) return undefined;
+    return { processorMs: (Number(user) + Number(system)) * TICK_MS, peakBytes };
   } catch {
     // It has ended.
     return undefined;

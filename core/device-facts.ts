@@ -1,10 +1,9 @@
 import type { DeviceInfo } from './device.ts';
-import { formatBytes, formatCount } from './wording.ts';
+import { formatBytes, formatCount, formatSizes } from './wording.ts';
 
 /** What the device panel and `lanewise devices` show, as label and text. */
 export function deviceFacts(device: DeviceInfo): [label: string, text: string][] {
   const { limits, memoryBytes } = device;
-  const extent = (sizes: number[]): string => sizes.map(formatCount).join(' × ');
   return [
     [
       'Type',
@@ -17,8 +16,8 @@ export function deviceFacts(device: DeviceInfo): [label: string, text: string][]
     ['Memory', memoryBytes === null ? 'not reported' : formatBytes(memoryBytes)],
     ['Largest buffer', formatBytes(limits.bufferBytes)],
     ['Shared memory a block', formatBytes(limits.sharedBytes)],
-    ['Threads a block', `${formatCount(limits.threadsPerBlock)} (${extent(limits.threads)})`],
-    ['Blocks a grid', extent(limits.groups)],
+    ['Threads a block', `${formatCount(limits.threadsPerBlock)} (${formatSizes(limits.threads)})`],
+    ['Blocks a grid', formatSizes(limits.groups)],
     ['Double precision', device.supportsDouble ? 'yes' : 'no'],
     ...device.details,
   ];

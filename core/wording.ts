@@ -76,5 +76,9 @@ export function formatElement(name: string, shape: readonly number[], index: num
 
 export function formatExtent(extent: readonly number[]): string {
   const used = extent.slice(0, Math.max(1, extent.findLastIndex((size) => size !== 1) + 1));
-  return used.map(formatCount).join(' × ');
+  return formatSizes(used);
+}
+
+export function formatSizes(sizes: readonly number[]): string {
+  return sizes.map(formatCount).join(' × ');
 }

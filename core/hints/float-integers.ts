@@ -18,7 +18,7 @@ function isRound(value: number): boolean {
   );
 }
 
-export function isLostInFloat(value: number): boolean {
+function isLostInFloat(value: number): boolean {
   return Number.isSafeInteger(value) && Math.fround(value) !== value;
 }
 

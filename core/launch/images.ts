@@ -4,7 +4,7 @@ import { ADDRESS_MODES, FILTERS, texelOf, type ImageFormat, type Texel } from '.
 import { isFloat, sizeOf, type ScalarType } from '../scalar.ts';
 import type { ImageType } from '../signature.ts';
 import { isRecord, own } from '../validation.ts';
-import { didYouMean, formatCount, listNames } from '../wording.ts';
+import { didYouMean, formatSizes, listNames } from '../wording.ts';
 import type { ArgumentContext } from './arguments.ts';
 import type { StepContext } from './geometry.ts';
 import type { ArgumentValue, BufferSpec, Quantity } from './schema.ts';
@@ -150,8 +150,7 @@ export function checkImages(
       throw failure('unsupported', 'no-images', `${field}: ${name} has no images.`, { field });
     }
     if (image.width > limits.imageSize[0] || image.height > limits.imageSize[1]) {
-      const size = (sides: number[]): string => sides.map(formatCount).join(' × ');
-      const message = `${image.buffer} is ${size([image.width, image.height])} pixels, but an image on ${name} has at most ${size(limits.imageSize)}.`;
+      const message = `${image.buffer} is ${formatSizes([image.width, image.height])} pixels, but an image on ${name} has at most ${formatSizes(limits.imageSize)}.`;
       throw launchError(`buffers.${image.buffer}.shape`, message, 'image-size');
     }
     const twin = kernel.parameters.find(({ type }, at) => {

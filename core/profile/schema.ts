@@ -33,7 +33,7 @@ const countsSchema = z.object({
   atomicCollisions: count,
 });
 export type Counts = z.infer<typeof countsSchema>;
-export const COUNT_NAMES = countsSchema.keyof().options;
+const COUNT_NAMES = countsSchema.keyof().options;
 
 export function noCounts(): Counts {
   return Object.fromEntries(COUNT_NAMES.map((name) => [name, 0])) as Counts;

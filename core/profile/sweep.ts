@@ -11,7 +11,7 @@ import { isRecord } from '../validation.ts';
 
 /** The numbers of a launch that can be swept, and the launch for each value. */
 
-export const MOST_VALUES = 32;
+const MOST_VALUES = 32;
 
 export interface Knob {
   name: string;

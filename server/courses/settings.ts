@@ -5,7 +5,7 @@ import { z } from '../../core/zod.ts';
 
 /** What course.json and exercise.json may hold. */
 
-export const MOST_CASES = 20;
+const MOST_CASES = 20;
 
 function each<Name extends string, Value extends z.ZodType>(
   names: readonly Name[],
@@ -20,7 +20,7 @@ const words = z.array(text, needs('an array of strings'));
 const quantity = z.union([z.number(), z.string()], needs('a number or an expression'));
 const tolerance = z.number(needs('a number')).min(0, 'cannot be negative');
 
-export const COURSE_LIMITS = [
+const COURSE_LIMITS = [
   'runSeconds',
   'compileSeconds',
   'deviceMemory',

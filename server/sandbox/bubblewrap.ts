@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
 import { dirname } from 'node:path';
+import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { entriesOf, findProgram } from '../toolchain/locate.ts';
 import { BUBBLEWRAP, fixFor } from '../toolchain/parts.ts';
 import type { Toolchain } from '../toolchain/toolchain.ts';
@@ -11,7 +12,6 @@ import { CHANNELS, environmentOf, type Confinement, type Sandbox } from './sandb
 import { hasSeccompFilter, seccompFilter } from './seccomp.ts';
 
 export const NOBODY = 65534;
-const SCRATCH_BYTES = 256 * 1024 ** 2;
 const SECCOMP_DESCRIPTOR = CHANNELS;
 const ISOLATE = ['--unshare-all', '--unshare-user', '--die-with-parent', '--cap-drop', 'ALL'];
 
@@ -47,18 +47,23 @@ class Bubblewrap implements Sandbox {
     private readonly ownFiles: string[],
     private readonly hidden: string[],
   ) {
-    // Since bubblewrap 0.8.
     const { stdout } = spawnSync(program, ['--help'], { encoding: 'utf8' });
     const knows = (option: string): boolean => (stdout as string | null)?.includes(option) ?? false;
     if (!knows('--size')) {
       const message = `${program} is too old to cap scratch space. Remove it and run \`lanewise setup\` with micromamba on PATH, or install bubblewrap 0.7 or later.`;
       throw new SandboxUnavailable(message);
     }
+    // Since bubblewrap 0.8.
     this.isolate = [...ISOLATE, ...(knows('--disable-userns') ? ['--disable-userns'] : [])];
   }
 
   start(confinement: Confinement): ConfinedProcess {
-    const { readable, gpu = false, memoryBytes, scratchBytes = SCRATCH_BYTES } = confinement;
+    const {
+      readable,
+      gpu = false,
+      memoryBytes,
+      scratchBytes = DEFAULT_LIMITS.scratchBytes,
+    } = confinement;
     const mounts = [...readOnlyMounts(readable, gpu), ...deviceMounts(gpu)];
     const [program = '', ...args] = [
       ...(process.getuid?.() === 0 ? this.asNobody(confinement) : []),

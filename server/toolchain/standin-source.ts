@@ -5,7 +5,7 @@ import { describeError } from '../../ptx/host/errors.ts';
  * that the toolkit's own headers give it, so it is right for whichever release is installed.
  */
 
-export const CUDA_HEADERS = `#include <cuda.h>
+const CUDA_HEADERS = `#include <cuda.h>
 #include <cuda_runtime_api.h>
 extern "C" cudaError_t cudaProfilerStart(void);
 extern "C" cudaError_t cudaProfilerStop(void);
