@@ -67,9 +67,10 @@ async function submit(url, name, keep, code) {
         ({ desk }) => desk.submissions.find((each) => each.id === id)?.verdict,
       );
       const verdict = await Promise.race([told, gone]);
-      keep('verdict', (now) =>
-        expect.poll(async () => (await read(now, id)).verdict).toEqual(verdict),
-      );
+      keep('verdict', async (now) => {
+        expect(now.judged.has(id)).toBe(true);
+        expect((await read(now, id)).verdict).toEqual(verdict);
+      });
     }
   }
 }
@@ -84,6 +85,7 @@ function untilGone(writing) {
   });
 }
 
+const JUDGED = 'SELECT id FROM submissions WHERE verdict NOT NULL';
 /** A verdict and the attempt that it counts as are one write. */
 const TORN_VERDICTS = `
   SELECT count(*) FROM (SELECT seat, exercise, count(*) AS n FROM submissions WHERE verdict NOT NULL GROUP BY 1, 2)
@@ -93,10 +95,12 @@ async function requireKept({ url, dataDir }, checks) {
   // Only now that the server is up, so that it has had to recover the database itself.
   const database = openDatabase(dataDir, { mustExist: true });
   try {
+    // Before a verdict that was lost could be given again.
+    const judged = new Set(database.prepare(JUDGED).pluck().all());
     expect(database.pragma('integrity_check', { simple: true })).toBe('ok');
     expect(database.pragma('foreign_key_check')).toEqual([]);
     const sourceOf = database.prepare('SELECT source FROM submissions WHERE id = ?').pluck();
-    for (const check of checks) await check({ url, sourceOf });
+    for (const check of checks) await check({ url, sourceOf, judged });
     expect(database.prepare(TORN_VERDICTS).pluck().get()).toBe(0);
   } finally {
     database.close();

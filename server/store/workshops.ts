@@ -16,6 +16,7 @@ export class WorkshopStore {
   readonly seats: SeatStore;
   readonly desks: DeskStore;
   private readonly sql: Prepare;
+  private readonly putOff: (() => void)[] = [];
 
   /** It changes the connection's settings, so it needs one of its own. */
   constructor(
@@ -33,7 +34,22 @@ export class WorkshopStore {
   }
 
   atomically<Result>(work: () => Result): Result {
-    return this.database.transaction(work).immediate();
+    const earlier = this.putOff.length;
+    let result: Result;
+    try {
+      result = this.database.transaction(work).immediate();
+    } catch (error) {
+      this.putOff.length = earlier;
+      throw error;
+    }
+    if (!this.database.inTransaction) for (const action of this.putOff.splice(0)) action();
+    return result;
+  }
+
+  /** Nobody may hear of a write that a crash or a full disk can still undo. */
+  onceStored(action: () => void): void {
+    if (this.database.inTransaction) this.putOff.push(action);
+    else action();
   }
 
   /** Newest first. */

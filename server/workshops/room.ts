@@ -187,7 +187,9 @@ export class Room {
   }
 
   tellDesk(seat: string, message: LiveMessage): void {
-    for (const each of this.listeners) if (each.desk === seat) each.send(message);
+    this.store.onceStored(() => {
+      for (const each of this.listeners) if (each.desk === seat) each.send(message);
+    });
   }
 
   private dismiss(listener: Listener, reason: Refusal): void {
