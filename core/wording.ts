@@ -82,3 +82,7 @@ export function formatExtent(extent: readonly number[]): string {
 export function formatSizes(sizes: readonly number[]): string {
   return sizes.map(formatCount).join(' × ');
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,5 +1,5 @@
 import { elementCount, isFloat, type Elements, type Scalar } from '../scalar.ts';
-import { formatCount, plural } from '../wording.ts';
+import { capitalised, formatCount, plural } from '../wording.ts';
 import type { BufferLayout } from './values.ts';
 
 /** The least and greatest of some numbers. NaN among them makes both NaN. */
@@ -62,10 +62,10 @@ export class MistakeTally {
     if (this.untouched === this.count) {
       const reachesEnd = this.indices.most === this.initial.length - 1 && this.count > 1;
       const advice = reachesEnd && where ? ' Does the grid cover the whole buffer?' : '';
-      return `${capitalize(subject)} ${were} never written.${advice}`;
+      return `${capitalised(subject)} ${were} never written.${advice}`;
     }
     const how = this.how();
-    return where || how ? `${capitalize(subject)} ${are} ${how ?? 'wrong.'}` : null;
+    return where || how ? `${capitalised(subject)} ${are} ${how ?? 'wrong.'}` : null;
   }
 
   private where(): string | undefined {
@@ -109,8 +109,4 @@ function run({ least, most, length }: Span, total: number, noun: string): string
   if (most === total - 1) return `the last ${amount}`;
   if (length === 1) return `${noun} ${formatCount(least)}`;
   return `${noun}s ${formatCount(least)} to ${formatCount(most)}`;
-}
-
-function capitalize(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

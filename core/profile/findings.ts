@@ -1,5 +1,6 @@
+import { countBits } from '../bits.ts';
 import { formatCount, plural } from '../wording.ts';
-import { countLanes, SECTOR_BYTES } from './requests.ts';
+import { SECTOR_BYTES } from './requests.ts';
 import type { Counts, LineAccess, ProfileFinding, ProfileLine } from './schema.ts';
 import { formatRatio, formatShare } from './wording.ts';
 
@@ -114,8 +115,8 @@ function divergence(counted: ProfileLine, totals: Counts): [Weighed] | undefined
   const weight = counted.lostLanes / 32;
   if (!counted.divergence || weight < LEAST_SHARE * totals.instructions) return undefined;
   const { file, line, branches, divergentBranches, divergence: example } = counted;
-  const taken = countLanes(example.taken);
-  const split = `${taken} lanes one way and ${countLanes(example.lanes) - taken} the other`;
+  const taken = countBits(example.taken);
+  const split = `${taken} lanes one way and ${countBits(example.lanes) - taken} the other`;
   const message = `Warps split here in ${formatCount(divergentBranches)} of ${plural(branches, 'visit')}, at worst ${split}. The sides run in turn, which leaves ${formatShare(weight, totals.instructions)} of the run's lanes idle.`;
   const advice =
     'Arrange the work so that neighbouring threads take the same side, or loop about as often.';

@@ -16,12 +16,6 @@ type Addresses = ArrayLike<number>;
 const found = new Float64Array(32);
 const perBank = new Uint8Array(BANKS);
 
-export function countLanes(lanes: number): number {
-  const pairs = lanes - ((lanes >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
-
 /** Finds the distinct pieces of 2^shift bytes that the lanes are in, and gives how many. */
 function collect(addresses: Addresses, lanes: number, shift: number): number {
   let count = 0;

@@ -1,4 +1,4 @@
-import { formatCount } from '../../core/wording.ts';
+import { capitalised, formatCount } from '../../core/wording.ts';
 import { callsOf } from '../machine/fault.ts';
 import type { Group } from '../machine/group.ts';
 import type { Arrival, Observer } from '../machine/observer.ts';
@@ -6,7 +6,7 @@ import { firstLane, lanesOf } from '../machine/warp.ts';
 import type { Site } from '../program/ir.ts';
 import { countBits } from '../program/primitives.ts';
 import type { Absentees } from './absentees.ts';
-import { capitalised, lineKey, lineName, relatedAt, type Draft } from './findings.ts';
+import { lineKey, lineName, relatedAt, type Draft } from './findings.ts';
 import type { Rounds } from './rounds.ts';
 import type { Actor, Scene } from './scene.ts';
 

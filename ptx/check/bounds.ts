@@ -1,11 +1,11 @@
-import { formatBytes, formatCount, plural } from '../../core/wording.ts';
+import { capitalised, formatBytes, formatCount, plural } from '../../core/wording.ts';
 import { Fault, type BadAccess } from '../machine/fault.ts';
 import { BIAS, REGION, regionOf } from '../machine/memory.ts';
 import type { Observer, Window } from '../machine/observer.ts';
 import type { Warp } from '../machine/warp.ts';
 import type { Op } from '../program/ir.ts';
 import { TAG_SHIFT, tagOf, type Named } from './arrays.ts';
-import { capitalised, lineKey, relatedAt, type Tally } from './findings.ts';
+import { lineKey, relatedAt, type Tally } from './findings.ts';
 import { elementOf } from './names.ts';
 import type { Scene, Spot } from './scene.ts';
 

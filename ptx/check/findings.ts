@@ -80,5 +80,3 @@ export function relatedAt(place: Place, message: string): Diagnostic['related'] 
   const { file, line } = place;
   return file && line ? [{ file, line, message }] : [];
 }
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

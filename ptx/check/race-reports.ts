@@ -1,7 +1,8 @@
+import { capitalised } from '../../core/wording.ts';
 import type { Verb } from '../machine/fault.ts';
 import type { WarpAccess } from '../machine/observer.ts';
 import type { Warp } from '../machine/warp.ts';
-import { capitalised, lineKey, lineName, relatedAt, type Tally } from './findings.ts';
+import { lineKey, lineName, relatedAt, type Tally } from './findings.ts';
 import type { Ordering } from './ordering.ts';
 import type { Actor, Scene, Spot } from './scene.ts';
 

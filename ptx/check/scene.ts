@@ -1,5 +1,5 @@
-import type { Triple } from '../../core/device.ts';
 import type { Place } from '../../core/diagnostics.ts';
+import { tripleAt } from '../../core/indices.ts';
 import { formatIndex } from '../../core/wording.ts';
 import { callsOf } from '../machine/fault.ts';
 import type { Launch } from '../machine/launch.ts';
@@ -68,10 +68,6 @@ export function timeAt({ lag }: Spot, clock: number): number {
   return Math.min(clock - lag, LATEST_TIME) | 0;
 }
 
-function spread(flat: number, [width, height]: Triple): Triple {
-  return [flat % width, Math.floor(flat / width) % height, Math.floor(flat / (width * height))];
-}
-
 /** What the checks of one launch share. */
 export class Scene {
   launch!: Launch;
@@ -94,9 +90,9 @@ export class Scene {
   /** Such as "thread 3 of block 1". A launch's only block is not named. */
   who({ block, thread }: Pick<Actor, 'block' | 'thread'>, namesBlock = true): string {
     const { groups, threads, blockCount } = this.launch;
-    const own = `thread ${formatIndex(spread(thread, threads))}`;
+    const own = `thread ${formatIndex(tripleAt(thread, threads))}`;
     return namesBlock && blockCount > 1
-      ? `${own} of block ${formatIndex(spread(block, groups))}`
+      ? `${own} of block ${formatIndex(tripleAt(block, groups))}`
       : own;
   }
 
@@ -104,8 +100,8 @@ export class Scene {
     const { file = null, line = null } = spot.place;
     const moment = {
       launch: this.number,
-      block: spread(block, this.launch.groups),
-      thread: spread(thread, this.launch.threads),
+      block: tripleAt(block, this.launch.groups),
+      thread: tripleAt(thread, this.launch.threads),
       instruction: { ...spot.site.instruction.at },
       clock: Math.max(0, time),
     };

@@ -1,6 +1,6 @@
 import type { Place } from '../../core/diagnostics.ts';
+import { capitalised } from '../../core/wording.ts';
 import {
-  capitalised,
   lineKey,
   lineName,
   relatedAt,

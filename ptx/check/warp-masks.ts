@@ -1,8 +1,9 @@
+import { capitalised } from '../../core/wording.ts';
 import type { Meeting, Observer } from '../machine/observer.ts';
 import { firstLane, withoutFirst, type Warp } from '../machine/warp.ts';
 import { FIXED } from '../program/ir.ts';
 import type { Absentees } from './absentees.ts';
-import { capitalised, lineKey, lineName, relatedAt } from './findings.ts';
+import { lineKey, lineName, relatedAt } from './findings.ts';
 import type { Scene, Spot } from './scene.ts';
 
 const hex = (mask: number): string => `0x${(mask >>> 0).toString(16).padStart(8, '0')}`;

@@ -1,4 +1,5 @@
 import { RunFailure, type Moment } from '../../core/diagnostics.ts';
+import { flatIndex, tripleAt } from '../../core/indices.ts';
 import { explain } from '../explain.ts';
 import { REGION } from '../machine/memory.ts';
 import { Breakpoints } from './breakpoints.ts';
@@ -9,7 +10,6 @@ import { Scene } from './scene.ts';
 import * as searches from './searches.ts';
 import type { Stops, Who } from './searches.ts';
 import type { Span, Target } from './target.ts';
-import { flatIndex, tripleAt } from './indices.ts';
 import { roundOf, timeAt } from './time.ts';
 import { Paused, Timeline, type Found, type Position } from './timeline.ts';
 import { Travel } from './travel.ts';

@@ -1,3 +1,4 @@
+import { flatIndex } from '../../core/indices.ts';
 import { Fault } from '../machine/fault.ts';
 import { perform } from '../machine/interpreter.ts';
 import { AT } from '../machine/memory.ts';
@@ -5,7 +6,6 @@ import type { Warp } from '../machine/warp.ts';
 import type { Checkpoint } from './checkpoints.ts';
 import type { Place } from './places.ts';
 import type { Replay, Watch } from './replay.ts';
-import { flatIndex } from './indices.ts';
 import { roundOf, timeAt, warpOf, type Time } from './time.ts';
 
 /** A time at which a thread does something. */

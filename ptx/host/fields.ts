@@ -18,10 +18,6 @@ export class Fields {
     return this.view.getUint32(at, true);
   }
 
-  float(at: number): number {
-    return this.view.getFloat32(at, true);
-  }
-
   /** A pointer, a handle or a size. */
   word(at: number): number {
     return this.unsigned(at + 4) * 2 ** 32 + this.unsigned(at);

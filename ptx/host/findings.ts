@@ -16,7 +16,6 @@ const KIND_NAMES = {
 /** Reports on the host's source lines, and has the words for what the reports are about. */
 export class Findings {
   readonly source: HostSource;
-  hasErrors = false;
   readonly reported: Diagnostic[] = [];
   private readonly seenSites = new Map<CallSite, Set<string>>();
   private readonly seen = new Set<string>();
@@ -39,7 +38,6 @@ export class Findings {
     if (this.seen.has(key) || this.seen.size > MOST_FINDINGS) return;
     this.seen.add(key);
     this.reported.push(finding);
-    this.hasErrors ||= finding.severity === 'error';
     const more = `There are more than ${MOST_FINDINGS} findings, and the rest are not shown.`;
     this.around.emit({
       type: 'diagnostic',

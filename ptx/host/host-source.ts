@@ -1,9 +1,9 @@
 import type { SourceFile } from '../../core/source/files.ts';
+import { codeOnly } from '../../core/source/scan.ts';
 import type { SourceLine } from './surroundings.ts';
 
 /** What only the program's text can tell: its names for things, and whether it uses a call's result. */
 
-const NOT_CODE = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'/g;
 const HOST_CLOCKS =
   /\b(?:(?:steady_clock|high_resolution_clock|system_clock)::now|gettimeofday|clock_gettime|timespec_get|omp_get_wtime|clock|clock64|sdkGetTimerValue|sdkGetAverageTimerValue)\s*\(/;
 
@@ -54,8 +54,7 @@ export class HostSource {
     const source = this.files.find(({ name }) => name === file);
     if (!source) return [];
     if (!this.lines.has(source.name)) {
-      const code = source.text.replace(NOT_CODE, (found) => found.replace(/[^\n]/g, ' '));
-      this.lines.set(source.name, code.split('\n'));
+      this.lines.set(source.name, codeOnly(source.text).split('\n'));
     }
     return this.lines.get(source.name)!;
   }

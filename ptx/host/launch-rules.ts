@@ -1,6 +1,6 @@
 import type { Triple } from '../../core/device.ts';
 import { elementCount } from '../../core/scalar.ts';
-import { formatBytes, formatCount, plural } from '../../core/wording.ts';
+import { formatBytes, formatCount, formatSizes, plural } from '../../core/wording.ts';
 import { residentBlocks, SIMULATOR } from '../machine/card.ts';
 import { CudaError, invalid } from './errors.ts';
 import type { LoadedKernel } from './modules.ts';
@@ -38,7 +38,7 @@ export function blocksThatFit(kernel: LoadedKernel, threads: number, sharedBytes
 
 function describeShape(shape: Triple, noun: string): string {
   const axes = shape.slice(0, shape.findLastIndex((extent) => extent !== 1) + 1);
-  return axes.length > 1 ? `${axes.map(formatCount).join(' × ')} ${noun}s` : plural(shape[0], noun);
+  return axes.length > 1 ? `${formatSizes(axes)} ${noun}s` : plural(shape[0], noun);
 }
 
 export function describeGeometry({ groups, threads, sharedBytes }: Geometry): string {

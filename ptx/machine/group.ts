@@ -1,4 +1,5 @@
 import type { Triple } from '../../core/device.ts';
+import { tripleAt } from '../../core/indices.ts';
 import { plural } from '../../core/wording.ts';
 import { FIXED, type Barrier, type Site } from '../program/ir.ts';
 import { countBits } from '../program/primitives.ts';
@@ -45,13 +46,8 @@ export class Group {
 
   start(serial: number): void {
     const { groups, threadCount } = this.launch;
-    const [width, height] = groups;
     this.serial = serial;
-    this.position = [
-      serial % width,
-      Math.floor(serial / width) % height,
-      Math.floor(serial / (width * height)),
-    ];
+    this.position = tripleAt(serial, groups);
     this.liveThreads = threadCount;
     this.hasBegun = false;
     if (this.gatherings.size > 0) this.gatherings.clear();

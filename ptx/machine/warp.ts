@@ -1,4 +1,5 @@
 import type { Triple } from '../../core/device.ts';
+import { tripleAt } from '../../core/indices.ts';
 import { FIXED, type Address, type Op, type Space, type Word } from '../program/ir.ts';
 import { describeAccess, Fault, type Verb } from './fault.ts';
 import type { Group } from './group.ts';
@@ -53,9 +54,7 @@ export class Warp {
   }
 
   threadId(lane: number): Triple {
-    const [width, height] = this.launch.threads;
-    const flat = 32 * this.index + lane;
-    return [flat % width, Math.floor(flat / width) % height, Math.floor(flat / (width * height))];
+    return tripleAt(32 * this.index + lane, this.launch.threads);
   }
 
   activeLanes(): readonly number[] {

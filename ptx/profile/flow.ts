@@ -1,4 +1,4 @@
-import { countLanes } from '../../core/profile/requests.ts';
+import { countBits } from '../../core/bits.ts';
 import type { KernelProfile, ProfileLine } from '../../core/profile/schema.ts';
 import { sourceLine } from '../../core/source/files.ts';
 import { codeOnly } from '../../core/source/scan.ts';
@@ -35,7 +35,7 @@ interface Parting {
 }
 
 const evenness = (lanes: number, taken: number): number =>
-  Math.min(countLanes(taken), countLanes(lanes & ~taken));
+  Math.min(countBits(taken), countBits(lanes & ~taken));
 
 /** Counts one kernel's visits to its blocks, which is all that its instructions and branches need. */
 export class Flow {
@@ -69,7 +69,7 @@ export class Flow {
       visits = visits.get(caller)!;
     }
     visits.warps++;
-    visits.lanes += countLanes(warp.active);
+    visits.lanes += countBits(warp.active);
     this.current = visits;
     if (block === this.program.entry) this.partings.set(warp, []);
     else this.chargeIdleLanes(warp, block);
@@ -78,7 +78,7 @@ export class Flow {
   branch(warp: Warp, taken: number): void {
     const { active: lanes, group, index } = warp;
     const { current } = this;
-    current.taken += countLanes(taken);
+    current.taken += countBits(taken);
     if (taken === 0 || taken === lanes) return;
     current.splits++;
     const partings = this.partingsOf(warp);
@@ -118,7 +118,7 @@ export class Flow {
     const partings = this.partingsOf(warp);
     for (let depth = partings.length - 1; depth >= 0; depth--) {
       const { at, lanes } = partings[depth]!;
-      at.lostLanes += countLanes(lanes & ~inside) * sites.length;
+      at.lostLanes += countBits(lanes & ~inside) * sites.length;
       inside |= lanes;
     }
   }

@@ -1,8 +1,8 @@
+import { countBits } from '../../core/bits.ts';
 import {
   costInSectors,
   costInWavefronts,
   countAddresses,
-  countLanes,
   SECTOR_BYTES,
   type Cost,
 } from '../../core/profile/requests.ts';
@@ -101,8 +101,8 @@ export class Traffic {
     }
     if (local !== 0) counts[verb === 'reads' ? 'localLoads' : 'localStores']++;
     if (verb === 'updates') {
-      counts.atomics += countLanes(lanes);
-      counts.atomicCollisions += countLanes(lanes) - countAddresses(places, lanes);
+      counts.atomics += countBits(lanes);
+      counts.atomicCollisions += countBits(lanes) - countAddresses(places, lanes);
     }
   }
 
@@ -134,7 +134,7 @@ export class Traffic {
     tally.cost += cost.actual;
     tally.idealCost += cost.ideal;
 
-    const score = 64 * (cost.actual - cost.ideal) + countLanes(lanes) - index / 32;
+    const score = 64 * (cost.actual - cost.ideal) + countBits(lanes) - index / 32;
     if (score <= (exampleScores.get(tally) ?? 0)) return;
     exampleScores.set(tally, score);
     const offsets = Array.from(places, (place, lane) =>

@@ -1,3 +1,4 @@
+import { countBits } from '../../core/bits.ts';
 import type { Primitive } from './ir.ts';
 
 const known = new Map<string, Primitive>();
@@ -14,11 +15,7 @@ function multiplyHigh(a: number, b: number): number {
   return (a1 * b1 + Math.floor(middle / 0x10000)) | 0;
 }
 
-export function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
+export { countBits };
 
 /** What most instructions are made of. Shifts take their count modulo 32, and no divisor is 0. */
 const INTEGER_LANES = {

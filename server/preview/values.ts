@@ -15,7 +15,7 @@ import {
 import { sheetOf, type Sheet } from '../../core/pictures/sheets.ts';
 import type { BufferContents } from '../../core/result.ts';
 import { elementCount, viewAs, type Elements } from '../../core/scalar.ts';
-import { formatCount } from '../../core/wording.ts';
+import { formatSizes } from '../../core/wording.ts';
 
 const CORNER = { rows: 40, columns: 12 };
 const PICTURE_BYTES = 18_000;
@@ -101,7 +101,7 @@ export function previewValues(
   const { name, type, shape } = shown.buffer;
   const view = askedView(launch, name) ?? fittingView(launch, shown.buffer);
   const about = {
-    ...{ names, name, layout: `${type}, ${shape.map(formatCount).join(' × ')}` },
+    ...{ names, name, layout: `${type}, ${formatSizes(shape)}` },
     leads: featuresPicture(launch) || (!!launch?.sliders && view !== 'table'),
   };
   if (view === 'table') return { ...about, table: cornerOf(sheetOf(shown, subjects)) };

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { formatIndex } from '../../core/wording.ts';
-  import { tripleAt } from '../../ptx/debugger/indices.ts';
+  import { tripleAt } from '../../core/indices.ts';
   import type { View } from '../../ptx/debugger/view-types.ts';
   import { getApp } from '../state/app.svelte.ts';
   import CellGrid from './CellGrid.svelte';

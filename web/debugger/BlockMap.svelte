@@ -1,6 +1,6 @@
 <script lang="ts">
   import { formatIndex } from '../../core/wording.ts';
-  import { tripleAt } from '../../ptx/debugger/indices.ts';
+  import { tripleAt } from '../../core/indices.ts';
   import { THREAD_STATES, type View } from '../../ptx/debugger/view-types.ts';
   import CellGrid from './CellGrid.svelte';
   import { STATE_WORDS } from './cells.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Triple } from '../../core/device.ts';
-  import { formatCount } from '../../core/wording.ts';
+  import { formatSizes } from '../../core/wording.ts';
   import type { View } from '../../ptx/debugger/view-types.ts';
   import { getApp } from '../state/app.svelte.ts';
   import type { Session } from './session.svelte.ts';
@@ -54,7 +54,7 @@
         }}
       />
     </label>
-    <span class="muted">of {extents.slice(0, axes).map(formatCount).join(' × ')}</span>
+    <span class="muted">of {formatSizes(extents.slice(0, axes))}</span>
   </div>
 {/snippet}
 

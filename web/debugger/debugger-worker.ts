@@ -9,6 +9,7 @@ import { capturedTarget } from '../../ptx/debugger/captured-target.ts';
 import { Debugger } from '../../ptx/debugger/debugger.ts';
 import { launchTarget } from '../../ptx/debugger/launch-target.ts';
 import type { Target } from '../../ptx/debugger/target.ts';
+import { nextTask } from '../next-task.ts';
 import { compile } from '../simulator/compile.ts';
 import { askServer, hearServer } from '../worker-side.ts';
 import type { FromDebugger, Move, ToDebugger } from './messages.ts';
@@ -25,15 +26,6 @@ let queue = Promise.resolve();
 let surveyed = 0;
 let isSurveying = false;
 let surveyTimer: ReturnType<typeof setTimeout> | undefined;
-
-/** A timer would take 4 ms. */
-function breathe(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
 
 /** The server runs the program up to the launch, and the launch runs here. */
 async function capture(request: RunRequest, launch: number): Promise<Target> {
@@ -53,7 +45,7 @@ async function open(request: RunRequest): Promise<void> {
   const target = await (request.capture === undefined
     ? launchTarget(prepareJob(request, DEFAULT_LIMITS), compile)
     : capture(request, request.capture));
-  session = await Debugger.open(target, { breathe });
+  session = await Debugger.open(target, { breathe: nextTask });
   post({ type: 'opened', ptx: target.ptx.replace(/^[ \t]*\.section[^]*/m, '') });
 }
 

@@ -1,16 +1,8 @@
 import { untrack } from 'svelte';
 import type { Work } from '../../core/pictures/work.ts';
+import { nextTask } from '../next-task.ts';
 
 const SLICE_MS = 12;
-
-/** A timer would be held back to 4 ms, or to a second in a hidden tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
 
 /** Does work in slices, between which the page stays alive. Quick work is done before this returns. */
 async function inSlices<T>(

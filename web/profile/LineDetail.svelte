@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { countLanes } from '../../core/profile/requests.ts';
+  import { countBits } from '../../core/bits.ts';
   import type { ProfileLine } from '../../core/profile/schema.ts';
   import { COST_UNITS, formatRatio } from '../../core/profile/wording.ts';
   import { sourceLine } from '../../core/source/files.ts';
@@ -49,7 +49,7 @@
   {#if line.divergence}
     {const { block, warp, lanes, taken } = $derived(line.divergence)}
     {const split = $derived(
-      `${countLanes(taken)} lanes one way and ${countLanes(lanes & ~taken)} the other`,
+      `${countBits(taken)} lanes one way and ${countBits(lanes & ~taken)} the other`,
     )}
     <figure>
       <figcaption>

@@ -6,7 +6,7 @@
   import ViewPicker from '../pictures/ViewPicker.svelte';
   import Lazy from '../shell/Lazy.svelte';
   import { getApp } from '../state/app.svelte.ts';
-  import { formatCount } from '../../core/wording.ts';
+  import { formatSizes } from '../../core/wording.ts';
   import BufferFrame from './BufferFrame.svelte';
   import BufferTable from './BufferTable.svelte';
 
@@ -23,7 +23,7 @@
   <BufferFrame
     {names}
     {name}
-    layout="{type}, {shape.map(formatCount).join(' × ')}"
+    layout="{type}, {formatSizes(shape)}"
     {leads}
     {isTable}
     onpick={(each) => (pictures.picked = each)}

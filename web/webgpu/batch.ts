@@ -1,5 +1,6 @@
 import type { KernelCall, Triple } from '../../core/device.ts';
 import { failure } from '../../core/diagnostics.ts';
+import { tripleAt } from '../../core/indices.ts';
 import { elementCount } from '../../core/scalar.ts';
 import { formatCount } from '../../core/wording.ts';
 import { REGION } from '../../ptx/machine/memory.ts';
@@ -8,7 +9,7 @@ import { GAVE_UP, MOST_SLOTS, REPORT } from '../../ptx/wgsl/interface.ts';
 import { callThatGaveUp, readFault, readPrinted } from '../../ptx/wgsl/read-report.ts';
 import type { TranslatedCall, Translator } from '../../ptx/wgsl/translator.ts';
 import type { Dispatcher, Pass, Reported } from './dispatcher.ts';
-import { blockAt, FEWEST_THREADS, nextRounds, sliceFrom, type Pace } from './slices.ts';
+import { FEWEST_THREADS, nextRounds, sliceFrom, type Pace } from './slices.ts';
 
 const TOO_MUCH_OUTPUT = 'The kernel printed too much at once for WebGPU. Print from fewer threads.';
 /** A set of timers holds two for each. */
@@ -200,7 +201,7 @@ export class Batch {
 
   private boxFrom({ call, block }: Place, mostBlocks: number): Box {
     const { groups } = this.calls[call]!.facts;
-    const origin = blockAt(groups, block);
+    const origin = tripleAt(block, groups);
     return {
       origin,
       size: sliceFrom(groups, origin, mostBlocks, this.context.dispatcher.longestSide),

@@ -60,14 +60,6 @@ export function nextRounds(rounds: number, ms: number, most: number): number {
   return Math.min(Math.ceil(rounds * Math.min(USUAL_MS / ms, MOST_GROWTH)), most);
 }
 
-export function blockAt([width, height]: Triple, serial: number): Triple {
-  return [
-    serial % width,
-    Math.floor(serial / width) % height,
-    Math.floor(serial / (width * height)),
-  ];
-}
-
 /** The largest box of blocks from `origin` on that are next in order: part of a row, whole rows, or whole planes. */
 export function sliceFrom(
   grid: Triple,

@@ -1,6 +1,7 @@
 import { ArrayInfo, StructInfo, type TypeInfo } from 'wgsl_reflect';
 import type { Triple } from '../../../core/device.ts';
 import { diagnostic, type Diagnostic, type Finding } from '../../../core/diagnostics.ts';
+import { tripleAt } from '../../../core/indices.ts';
 import type { SourceFile } from '../../../core/source/files.ts';
 import { formatCount, formatIndex } from '../../../core/wording.ts';
 import type { Conflict } from './conflicts.ts';
@@ -38,10 +39,6 @@ function indexAt(type: TypeInfo | undefined, offset: number): string {
   return member ? `.${member.name}${indexAt(member.type, offset - member.offset)}` : '';
 }
 
-function unflatten(flat: number, [width, height]: Triple): Triple {
-  return [flat % width, Math.floor(flat / width) % height, Math.floor(flat / (width * height))];
-}
-
 function adviceFor({ earlier, later, isBenign }: Conflict, space: Setting['space']): string {
   if (isBenign)
     return 'They store the same value, so it is harmless in practice. atomicStore makes it defined.';
@@ -66,7 +63,7 @@ export function describeRace(conflict: Conflict, setting: Setting): Diagnostic {
     ...placeIn(files, line),
     action: `${writes ? 'writes' : 'reads'} ${variable}${index}`,
     moment: {
-      ...{ launch, block: unflatten(workgroup, groups), thread: unflatten(invocation, threads) },
+      ...{ launch, block: tripleAt(workgroup, groups), thread: tripleAt(invocation, threads) },
       ...{ instruction: { line: 0, column: 0 }, clock: 0 },
     },
   });

@@ -1,4 +1,4 @@
-import type { Triple } from '../../core/device.ts';
+import type { Triple } from './device.ts';
 
 /** Blocks in a grid and threads in a block are numbered with x fastest. */
 
