@@ -209,6 +209,14 @@ describe('on one server', () => {
     }
   });
 
+  test('lanewise share --check carries what Check finds', async () => {
+    const racy = join(import.meta.dirname, 'cases/checks/reverse.cu');
+    const { stdout, stderr } = await lanewise(['share', racy, '--check', '--server', server.url]);
+    expect(stderr).toMatch(/ok, but with \d+ errors? on Simulator/);
+    const { result } = await get(server, stdout.trim().split('/').at(-1));
+    expect(result.diagnostics).toContainEqual(expect.objectContaining({ code: 'race' }));
+  });
+
   test('the operator removes a link while serving, and its forks keep their files', async () => {
     const secret = { ...numbered(1), title: 'a-secret-title' };
     const { id, url } = await post(server, secret);

@@ -49,8 +49,15 @@ function preview({ type, shape, bytes }: BufferContents): string {
   return values.join(' ') + (length < elementCount(shape) ? ' …' : '');
 }
 
+/** A race leaves the outcome `ok`, which alone would read as a clean run. */
+export function describeOutcome({ outcome, exitCode, diagnostics }: RunRecord): string {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  if (outcome === 'ok' && errors > 0) return `ok, but with ${plural(errors, 'error')}`;
+  return outcome === 'exit' ? `exit ${exitCode}` : (outcome ?? 'host-error');
+}
+
 export function printSummary(record: RunRecord, areFilesSaved = false): void {
-  const { outcome = 'host-error', device, timings, measurement, buffers } = record;
+  const { device, timings, measurement, buffers } = record;
   if (record.stdout && !record.stdout.endsWith('\n')) console.log();
   const rows = buffers.map((each) => [
     each.name,
@@ -77,7 +84,8 @@ export function printSummary(record: RunRecord, areFilesSaved = false): void {
         `${name === 'kernel' && device?.simulated ? 'simulation' : name} ${formatDuration(timings[`${name}Ms`])}`,
     );
   const where = device ? ` on ${inert(device.name)} (${inert(device.id)})` : '';
+  const outcome = describeOutcome(record);
   console.log(
-    `${bold((outcome === 'ok' ? green : red)(outcome === 'exit' ? `exit ${record.exitCode}` : outcome))}${where}  ${dim(times.join(', '))}`.trimEnd(),
+    `${bold((outcome === 'ok' ? green : red)(outcome))}${where}  ${dim(times.join(', '))}`.trimEnd(),
   );
 }

@@ -70,8 +70,9 @@ export async function serve(
   const { devices, gaps } = await host.describe();
   const server = await listen(service, options.port, credentials).catch((error: unknown) => {
     if (!isRecord(error) || error.code !== 'EADDRINUSE') throw error;
+    const flag = process.env.npm_lifecycle_event === 'start' ? '`npm start -- --port N`' : '--port';
     throw new Error(
-      `port ${options.port} is in use. Choose another with --port (after \`npm start --\`).`,
+      `port ${options.port} is in use, perhaps by another Lanewise. Stop that, or choose another port with ${flag}.`,
     );
   });
   let closing: Promise<void> | undefined;

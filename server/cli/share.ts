@@ -15,6 +15,7 @@ import { readText } from './gather.ts';
 import { Input, type InputOptions } from './input.ts';
 import { limitsFrom, UsageError } from './options.ts';
 import { serverAt } from './remote.ts';
+import { describeOutcome } from './report.ts';
 import { runLocally } from './run.ts';
 import { inert } from './terminal.ts';
 
@@ -24,6 +25,7 @@ export interface ShareOptions extends InputOptions {
   title?: string;
   notes?: string;
   result?: boolean;
+  check?: boolean;
   device?: string;
   selfContained?: boolean;
   json?: boolean;
@@ -32,9 +34,10 @@ export interface ShareOptions extends InputOptions {
 
 /** Prints the link's address and nothing else, so that it can be piped. Gives the exit status. */
 export async function share(paths: string[], options: ShareOptions): Promise<number> {
-  if (options.selfContained && options.result)
+  const withResult = options.result || options.check;
+  if (options.selfContained && withResult)
     throw new UsageError('a self-contained link holds no result.');
-  if (options.device && !options.result)
+  if (options.device && !withResult)
     throw new UsageError('--device says where --result is made, so it needs that.');
   const { base, token } = serverAt(options.server, options.token);
   const limits = limitsFrom(options);
@@ -49,7 +52,7 @@ export async function share(paths: string[], options: ShareOptions): Promise<num
     for (const event of failureEvents(error, 0)) input.print(event);
     return 1;
   }
-  if (options.result) link.result = await runHere(link, options);
+  if (withResult) link.result = await runHere(link, options);
 
   const shared = options.selfContained
     ? { url: `${base.origin}${base.pathname}#${encodeFragment(link)}` }
@@ -61,19 +64,22 @@ export async function share(paths: string[], options: ShareOptions): Promise<num
 /** On this host, since a bug report is about the author's own device. */
 async function runHere(playground: Playground, options: ShareOptions): Promise<KeptResult> {
   const record = new RunRecord();
-  const request = { ...playground, device: options.device, maxValues: MOST_KEPT_VALUES };
+  const { device, check } = options;
+  const request = { ...playground, device, check, maxValues: MOST_KEPT_VALUES };
   await runLocally(request, limitsFrom(options), options, (event) => record.add(event));
   if (record.outcome === 'cancelled')
     throw new Error('the run was stopped, so nothing was shared.');
-  console.error(
-    `The link carries the outcome ${record.outcome}${record.device ? ` on ${record.device.name}` : ''}.`,
-  );
+  const where = record.device ? ` on ${record.device.name}` : '';
+  console.error(`The link carries the outcome ${describeOutcome(record)}${where}.`);
   return keepResult(record, picturedIn(playground.launch));
 }
 
 function store(origin: string, link: NewLink, token: string | undefined): Promise<Shared> {
   return postLink(origin, link, token).catch((error: unknown) => {
-    const others = 'Another server can be named with --server, and --self-contained needs none.';
-    throw new Error(`${inert(messageOf(error))} ${others}`);
+    const reason = inert(messageOf(error));
+    const advice = /access token/.test(reason)
+      ? 'Give it with --token.'
+      : 'Another server can be named with --server, and --self-contained needs none.';
+    throw new Error(`${reason} ${advice}`);
   });
 }

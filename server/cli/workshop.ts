@@ -57,7 +57,9 @@ function explained<Answer>(origin: string, asking: Promise<Answer>): Promise<Ans
       throw new Error(inert(error.message) + advice, { cause: error });
     }
     const why = messageOf((error instanceof Error && error.cause) || error);
-    const advice = /certificate/.test(why) ? ' On its own host, use http://localhost.' : '';
+    const advice = /certificate/.test(why)
+      ? ' On its own host, use http://localhost.'
+      : ' The server must be running; `lanewise workshop start` brings a room back.';
     throw new Error(`cannot reach ${origin}: ${inert(why)}.${advice}`, { cause: error });
   });
 }

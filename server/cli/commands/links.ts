@@ -18,6 +18,7 @@ export const SHARE = defineCommand({
     title: { flag: '--title <TEXT>', about: "the link's title" },
     notes: { flag: '--notes <F>', about: 'a Markdown file to show above the code' },
     result: { flag: '--result', about: 'run it on this host first, and include what happened' },
+    check: { flag: '--check', about: 'like --result, with what Check finds on the simulator' },
     device: { flag: '--device <DEVICE>', about: 'the device for --result' },
     selfContained: {
       flag: '--self-contained',
