@@ -16,7 +16,14 @@ async function pasted(code) {
   return bench;
 }
 
-test('a race opens at each of its sides, and steps back from there', async () => {
+async function sharedAddress(bench) {
+  await bench.button('Share').click();
+  const address = bench.page.getByRole('dialog').getByRole('textbox').first();
+  await expect.poll(() => address.inputValue()).toMatch(/\/k\/.*\?at=/);
+  return address.inputValue();
+}
+
+test('a race opens at each of its sides, from a link too, and steps back from there', async () => {
   const bench = await pasted(race.text);
   const { page } = bench;
   await bench.button('Check').click();
@@ -36,6 +43,8 @@ test('a race opens at each of its sides, and steps back from there', async () =>
   await textOf(variables).toMatch(new RegExp(`\\bt ${element} int`));
   await expectAccessible(page);
 
+  await page.goto(await sharedAddress(bench));
+  await textOf(sides.getByRole('button', { pressed: true })).toContain('writes tile');
   await bench.button('Step back').click();
   await textOf(stoppedAt(bench, 3)).toContain(`Thread ${element} of block 0`);
   await textOf(variables).not.toMatch(new RegExp(`\\bt ${element} int`));
@@ -62,12 +71,7 @@ test('a condition is marked while it is wrong, and a link opens where it stopped
   await page.keyboard.press('F5');
   await textOf(stoppedAt(bench, 5)).toContain('Thread 37 of block 0');
 
-  await bench.button('Share').click();
-  const address = page.getByRole('dialog').getByRole('textbox').first();
-  await expect.poll(() => address.inputValue()).toMatch(/\/k\/.*\?at=/);
-  const url = await address.inputValue();
-  await page.keyboard.press('Escape');
-  await page.goto(url);
+  await page.goto(await sharedAddress(bench));
   await textOf(stoppedAt(bench, 5)).toContain('Thread 37 of block 0');
   expect(await condition.inputValue()).toBe('t == 37');
 });

@@ -52,7 +52,7 @@
     </span>
     {#if node.preview && !children}<span class="preview muted">→ {node.preview}</span>{/if}
     <span class="type" title={type}>{type}</span>
-    <span class="actions">
+    <span class="row-buttons">
       {#if node.isTraceable}
         <button
           class="button small"
@@ -183,7 +183,7 @@
     font-size: 0.85rem;
   }
 
-  .actions {
+  .row-buttons {
     display: flex;
     flex: none;
     justify-content: end;

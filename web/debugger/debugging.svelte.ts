@@ -3,7 +3,7 @@ import { RunFailure, type Finding } from '../../core/diagnostics.ts';
 import type { Breakpoint } from '../../ptx/debugger/view-types.ts';
 import { IS_EMBED } from '../links/address.ts';
 import type { AppState } from '../state/app.svelte.ts';
-import { readSighting, withoutSighting, writeSighting } from './address.ts';
+import { readSighting, withoutSighting, writeSighting, type Sighting } from './address.ts';
 import type { Move } from './messages.ts';
 import { movedLine } from './moved-lines.ts';
 import type { Session } from './session.svelte.ts';
@@ -36,7 +36,7 @@ export class Debugging {
   toEdit: Breakpoint | undefined = $state.raw();
   cursorLine = $state(1);
   /** The position in the link that the page was opened with, until it is gone to. */
-  private linked: Move | undefined;
+  private linked: { move: Move; opened: Debugging['opened'] } | undefined;
   private picked: (Element & { run: unknown }) | undefined = $state.raw();
   private starts = 0;
 
@@ -59,21 +59,26 @@ export class Debugging {
 
   /** The query that opens a link at this position. */
   get query(): string | undefined {
-    const { breakpoints, watches, across } = this;
+    const { breakpoints, watches, across, opened } = this;
     const bookmark = this.session?.view?.bookmark;
-    return bookmark && writeSighting({ bookmark, breakpoints, watches, across });
+    const findings = this.app.runs.latest?.diagnostics.map(({ finding }) => finding) ?? [];
+    const at = opened ? findings.indexOf(opened.finding) : -1;
+    const finding: Sighting['finding'] = opened && at >= 0 ? [at, opened.side] : undefined;
+    return bookmark && writeSighting({ bookmark, breakpoints, watches, across, finding });
   }
 
   /** Starts, or if it is on already, moves. Each launch of a program takes a session of its own. */
   go(given?: Move): void {
     const { obstacle, session, app } = this;
-    const move = given ?? this.linked ?? { kind: 'launch', launch: session?.capture ?? 0 };
+    const linked = given ? undefined : this.linked;
+    const move = given ?? linked?.move ?? { kind: 'launch', launch: session?.capture ?? 0 };
     const capture =
       app.workspace.dialect && (launchOf(move, app.runs.latest?.captured) ?? session?.capture ?? 0);
-    this.opened = this.linked = undefined;
+    this.linked = undefined;
     if (obstacle) app.notice = obstacle;
     else if (session && !session.problems && session.capture === capture) session.move(move);
     else void this.start(move, capture);
+    this.opened = linked?.opened;
   }
 
   pick(element: Element | undefined): void {
@@ -163,12 +168,13 @@ export class Debugging {
 
   /** Without stored code it would take the server, to which no link's code goes unasked. */
   private openLinked(): void {
-    const { links } = this.app;
+    const { links, runs } = this.app;
     const sighting = readSighting(location.search);
     if (!sighting || !links.isUntouched) return;
-    const { bookmark, ...settings } = sighting;
+    const { bookmark, finding: [at, side] = [-1, 0], ...settings } = sighting;
+    const finding = runs.latest?.diagnostics[at]?.finding;
     Object.assign(this, settings);
-    this.linked = { kind: 'bookmark', bookmark };
+    this.linked = { move: { kind: 'bookmark', bookmark }, opened: finding && { finding, side } };
     if (links.origin?.hasCode && !this.app.workspace.dialect) this.go();
     else this.app.notice = 'This link holds a position in the debugger. Press Debug to go there.';
   }

@@ -3,7 +3,9 @@
   import { RunFailure } from '../../core/diagnostics.ts';
   import { LONGEST_NOTES, LONGEST_TITLE, type Link } from '../../core/links/link.ts';
   import { compilesToPtx } from '../../core/source/language.ts';
+  import { targetsFor } from '../../core/standalone/targets.ts';
   import { formatBytes, formatCount, messageOf } from '../../core/wording.ts';
+  import { exportCommand } from '../program/commands.ts';
   import { getApp } from '../state/app.svelte.ts';
   import { IS_STATIC, selfContainedAddress, storedAddress } from './address.ts';
   import CopyField from './CopyField.svelte';
@@ -67,6 +69,11 @@
     isStoring = false;
   }
 
+  function exportInstead(): void {
+    if (workspace.dialect) exportCommand(app).perform();
+    else app.dialog = { kind: 'export', target: targetsFor(workspace.language)[0]! };
+  }
+
   // A link cannot be taken back, so data files go only when the author has seen that they will.
   onMount(() => {
     if (workspace.data.length === 0 || links.shown) void store();
@@ -81,6 +88,7 @@
           {FORMS[each]}
         </button>
       {/each}
+      <button class="button small" onclick={exportInstead}>Export…</button>
     </div>
   {/if}
 
@@ -131,10 +139,14 @@
           {#if link.hasCode}It runs on the simulator in their browser.{:else if workspace.dialect}Running
             it needs the right to run code on this server.{:else if compilesToPtx(link.files[0]!.name)}It
             has no compiled code, so running it needs a server that compiles it.{/if}
-          {#if /^(?:localhost|127\.|\[::1\])/.test(location.hostname)}This server answers only on
-            your own computer.{/if}
         </p>
       {/if}
+    {/if}
+    {#if /^(?:localhost|127\.|\[::1\])/.test(location.hostname) && !IS_STATIC}
+      <p class="callout">
+        This address works only on your own computer. For other people, start the server with
+        <code>--host 0.0.0.0</code>, and put the network address that it prints in place of {location.hostname}.
+      </p>
     {/if}
   </div>
 
@@ -206,6 +218,7 @@
   }
 
   .share {
+    grid-auto-rows: max-content;
     padding: 0 1rem 1rem;
     overflow: auto;
   }
