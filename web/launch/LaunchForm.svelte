@@ -25,7 +25,7 @@
   });
 </script>
 
-<div class="form">
+<div class="launch">
   <div class="sections">
     <h3>Constants</h3>
     <Quantities what="constant" values={launch.constants} />
@@ -95,7 +95,7 @@
 </div>
 
 <style>
-  .form {
+  .launch {
     flex: 1;
     padding: 0.75rem 1rem;
     overflow: auto;
@@ -108,7 +108,7 @@
     gap: 0.4rem 0.5rem;
   }
 
-  .form :global(h3) {
+  .launch :global(h3) {
     padding-top: 0.3rem;
     overflow-wrap: anywhere;
   }
@@ -119,7 +119,7 @@
     cursor: pointer;
   }
 
-  .form :global(.fields) {
+  .launch :global(.fields) {
     display: flex;
     flex-wrap: wrap;
     gap: 0.35rem 0.9rem;

@@ -12,8 +12,8 @@
   value={devices.selected(workspace.language)?.id ?? ''}
   onchange={(event) => devices.select(workspace.language, event.currentTarget.value)}
 >
-  {#each choices as { id, name, driver } (id)}
-    <option value={id}>{name}{choices.length > 1 ? `, ${driver}` : ''}</option>
+  {#each choices as { id, name, driver, simulated } (id)}
+    <option value={id}>{name}{choices.length > 1 && !simulated ? `, ${driver}` : ''}</option>
   {:else}
     <option value="">
       {(devices.programGap ?? devices.gap(workspace.language))

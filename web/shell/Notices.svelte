@@ -40,6 +40,7 @@
         bind:value={token}
       />
       <button class="button outlined">Connect</button>
+      <a href="/join">Here for a workshop? Join it with its code.</a>
     </form>
   {:else if server.status === 'lost' && needsServer}
     <p class="banner">
@@ -59,6 +60,10 @@
   form {
     flex-wrap: wrap;
     justify-content: start;
+  }
+
+  a {
+    color: inherit;
   }
 
   input {
