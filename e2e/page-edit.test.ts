@@ -119,6 +119,35 @@ thorough('files from the disk open in any encoding', async () => {
   expect(await bench.codeText()).toBe(`// größer\n${SCALE}`);
 });
 
+test('what came with a pasted tutorial is taken off, and the file is named after its kernel', async () => {
+  const bench = await open.shared();
+  await bench.pasteCode(`\`\`\`cuda\n%%writefile a.cu\n${CUDA_SCALE}\n\`\`\``);
+  await bench.button('Keep only the code').click();
+  await bench.button('Remove those lines').click();
+  expect(await bench.run()).toBe('ok');
+  await textOf(bench.result).toMatch(/ 0 0 0 1 1 2 2 2 4/);
+  await bench.button('scale.cu').waitFor();
+});
+
+test('a pasted template asks for its instance, and gets a launch for it', async () => {
+  const bench = await open.shared();
+  await bench.pasteCode('template <int N> __global__ void set(int *a) { a[threadIdx.x] = N; }');
+  await bench.page.getByLabel('Which instance?').fill('set<77>');
+  await bench.button('Run this instance').click();
+  await textOf(bench.result).toMatch(/Finished.* 0 77 1 77/);
+  await bench.button('Run this instance').waitFor({ state: 'detached' });
+});
+
+test('lines keep their numbers when a paste scrolls the editor and takes its scroll bar away', async () => {
+  const bench = await open({ viewport: { width: 1366, height: 768 } });
+  const lines = Array.from({ length: 27 }, (_, at) => `// line ${at + 2}`);
+  await bench.pasteCode(['int main() {}', ...lines, ''].join('\n'));
+  await bench.field('Arguments').waitFor();
+  const topOf = async (text) => (await bench.code.getByText(text).boundingBox()).y;
+  const offset = async () => Math.abs((await topOf(/line.20/)) - (await topOf(/^20$/)));
+  await expect.poll(offset).toBeLessThan(11);
+});
+
 thorough('characters from slides get markers and a one-click fix', async () => {
   const bench = await open();
   await bench.pasteCode('kernel void k() {\n\u00a0 printf(“%d”, 3 – 1); // “kept”\n}');

@@ -42,9 +42,9 @@ test.each([
 });
 
 test.each([
-  ['OpenCL', 'kernel void k(global int *a) {\n  a[0] = nope;\n}', 'saxpy.cl:2:10'],
-  ['CUDA', '__global__ void k(int *a) {\n  a[0] = nope;\n}', 'saxpy.cu:2:10'],
-  ['WGSL', '@compute @workgroup_size(1)\nfn k() { let é = nope; }', 'saxpy.wgsl:2:18'],
+  ['OpenCL', 'kernel void k(global int *a) {\n  a[0] = nope;\n}', 'k.cl:2:10'],
+  ['CUDA', '__global__ void k(int *a) {\n  a[0] = nope;\n}', 'k.cu:2:10'],
+  ['WGSL', '@compute @workgroup_size(1)\nfn k() { let é = nope; }', 'k.wgsl:2:18'],
 ])('%s errors are underlined where they are, and lead there', async (_, text, place) => {
   const bench = await open.shared();
   await bench.openExample('CUDA Scale and add');

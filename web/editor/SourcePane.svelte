@@ -51,6 +51,10 @@
   const breakpoints = $derived(breakpointMarks(debugging));
   const position = $derived(positionMarks(debugging));
 
+  function hasErrors({ name }: SourceFile): boolean {
+    return runs.markers.some(({ file, severity }) => file === name && severity === 'error');
+  }
+
   function ongutter(line: number, part: GutterPart, isSecondary: boolean): void {
     if (part === 'strip') profiling.followCursor(line);
     else if (part === 'glyph' && isSecondary) debugging.editCondition(line);
@@ -66,13 +70,10 @@
   <div class="bar files">
     <nav aria-label="Files">
       {#each files as file, index (file.name)}
-        {const hasError = $derived(
-          runs.markers.some((entry) => entry.file === file.name && entry.severity === 'error'),
-        )}
         {const active = $derived(file === activeFile && !shownData)}
         <span class={['tab', { active }]}>
           <button
-            class={{ 'has-error': hasError }}
+            class={{ 'has-error': hasErrors(file) }}
             aria-current={active}
             title="Double-click to rename"
             onclick={() => (workspace.activeName = file.name)}
@@ -133,6 +134,13 @@
         Fix pasted characters
       </button>
     </p>
+  {:else if hasErrors(activeFile)}
+    <!-- Nobody asked for it, so with no connection it is not missed. -->
+    {#await import('./paste/PasteBanner.svelte').catch(() => undefined) then loaded}
+      {#if loaded}<loaded.default />{/if}
+    {/await}
+  {:else if workspace.lacksKernel && !dialect && !workspace.isKeptElsewhere}
+    <Lazy load={() => import('./paste/NoKernel.svelte')} />
   {/if}
   <!-- It stays while a data file is shown, so that its undo history does. -->
   <div style:display={shownData ? 'none' : 'contents'}>

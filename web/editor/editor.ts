@@ -29,7 +29,9 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   fontSize: 14,
   lineHeight: 22,
   lineNumbersMinChars: 3,
-  padding: { top: 10, bottom: 10 },
+  padding: { top: 10, bottom: 14 },
+  // A scroll bar that changes the height scrolls the text in mid-render, and Monaco then numbers the lines one off.
+  scrollbar: { ignoreHorizontalScrollbarInContentHeight: true },
   minimap: { enabled: false },
   guides: { indentation: false },
   hideCursorInOverviewRuler: true,

@@ -35,6 +35,7 @@ import {
   type SavedDraft,
 } from './drafts.ts';
 import { firstExample } from './examples.ts';
+import { kernelNameIn } from './kernel-name.ts';
 
 export const LAUNCH_FILE = 'launch.json';
 /** Starts the key of a playground that whoever opened it keeps, such as an exercise. It never becomes a draft. */
@@ -59,6 +60,8 @@ export class Workspace {
   /** Counts the playgrounds opened, so that views can start afresh. */
   generation = $state(0);
   saveFailed = $state(false);
+  /** The last source that compiled had no kernel, or only templates. */
+  lacksKernel = $state(false);
   private storedAt = 0;
   private saveTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -170,6 +173,7 @@ export class Workspace {
   open({ key, draft }: SavedDraft): void {
     this.save();
     this.draft = draft;
+    this.lacksKernel = false;
     this.store.use(draft.data ?? []);
     this.key = key;
     this.storedAt = draft.savedAt;
@@ -204,7 +208,14 @@ export class Workspace {
     if (this.isKeptElsewhere) return this.setFiles(files);
     const isMain = name === this.files[0]!.name;
     const change = replaced && isMain ? 'replaced' : this.afterEdit;
-    const wasOwnProgram = this.dialect !== undefined && !this.key.startsWith('example.');
+    const isExample = this.key.startsWith('example.');
+    const wasOwnProgram = this.dialect !== undefined && !isExample;
+    const givenNames = [
+      'main',
+      kernelNameIn(this.files[0]!.text),
+      this.kernels?.[0]?.name.split('<')[0],
+    ];
+    const hasGivenName = isExample || givenNames.includes(name.replace(/\.[^./]*$/, ''));
     this.update({ files, change });
     const extension = isMain ? fittingExtension(this.files, replaced) : undefined;
     if (extension && extension !== extensionOf(name)) {
@@ -213,9 +224,10 @@ export class Workspace {
       this.setFlags(macros.join(' '));
       this.renameFile(name, name.replace(/\.[^./]*$/, '') + extension);
     }
-    // The name of the kernel or example that it replaced would say nothing true of a program.
-    if (isMain && replaced && this.dialect && !wasOwnProgram)
-      this.renameFile(this.files[0]!.name, `main${extensionOf(this.files[0]!.name)}`);
+    if (!isMain || !replaced) return;
+    // The name of the kernel or example that it replaced would say nothing true of it.
+    const stem = this.dialect ? !wasOwnProgram && 'main' : hasGivenName && kernelNameIn(text);
+    if (stem) this.renameFile(this.files[0]!.name, stem + extensionOf(this.files[0]!.name));
   }
 
   /** The launch and the files' names do not follow this change. */
@@ -307,10 +319,24 @@ export class Workspace {
     this.update({});
   }
 
+  /** The next compile infers a launch for a template's instance. The present one is shelved. */
+  launchAfresh(kernel: string): void {
+    const { launch } = this;
+    const { shelf } = this.draft;
+    const left = launch && !(launch instanceof RunFailure) ? [launch] : [];
+    this.setLaunch({ steps: [{ kernel, groups: [1], threads: [1] }] });
+    this.update({
+      change: 'replaced',
+      shelf: { ...shelf, launches: [...shelf.launches, ...left] },
+    });
+  }
+
   /** Takes the signatures that the compiler found in `files`, and fits the launch to them. */
   adoptKernels(after: Kernel[], files: readonly SourceFile[]): void {
     const { launch, draft } = this;
-    if (files !== this.files || launch instanceof RunFailure || after.length === 0) return;
+    if (files !== this.files) return;
+    this.lacksKernel = after.length === 0;
+    if (launch instanceof RunFailure || this.lacksKernel) return;
     if (!this.needsFollowing) return void (this.draft = { ...draft, kernels: after });
     const edit = { before: draft.kernels, after, files, replaced: draft.change === 'replaced' };
     const followed = followEdit(launch, draft.shelf, edit);
