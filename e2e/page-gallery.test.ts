@@ -66,7 +66,7 @@ test('the keyboard finds an example, and the work that was open is kept', async 
   await textOf(bench.code).toContain('histogram.cl');
   expect(await bench.run()).toBe('ok');
 
-  await bench.openExample('drafts saxpy');
+  await bench.openExample('drafts mine');
   expect(await bench.codeText()).toBe(MINE);
 });
 
@@ -75,7 +75,7 @@ thorough('work that the browser cannot store is not left without asking', async 
   const bench = await open({ before: (page) => page.addInitScript(full) });
   await bench.pasteCode(MINE);
   for (const [answer, file] of [
-    ['dismiss', 'saxpy.cu'],
+    ['dismiss', 'mine.cu'],
     ['accept', 'hello.cu'],
   ]) {
     const asked = bench.page.waitForEvent('dialog').then((dialog) => dialog[answer]());

@@ -177,7 +177,8 @@ thorough('output streams, and a long timeline draws only what is in view', async
   const calls = bench.page.getByRole('listbox', { name: 'Calls' });
   await calls.press('End');
   const last = calls.getByRole('option', { selected: true });
-  await expect.poll(() => last.getAttribute('aria-posinset')).toBe('10000');
+  await expect.poll(() => last.getAttribute('aria-posinset')).toBe('5000');
+  await textOf(bench.result).toContain('5,000 more calls did not fit');
   expect(await calls.getByRole('option').count()).toBeLessThan(20);
   await expectAccessible(bench.page);
 });
