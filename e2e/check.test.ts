@@ -116,6 +116,13 @@ describe('a finding', () => {
     expect(diagnostics[0].finding.advice).toMatch(/after line 4.* outside any if/);
   });
 
+  test('advises a barrier for a reduction that has none', async () => {
+    const body = `for (int by = 32; by > 0; by /= 2)
+        if (threadIdx.x < by) out[threadIdx.x] += out[threadIdx.x + by];`;
+    const { diagnostics } = await check(body, { groups: [1], threads: [64] });
+    expect(diagnostics[0].finding.advice).toMatch(/end the pass with __syncwarp\(\), outside/);
+  });
+
   test('stands for a million threads, and the run goes on', async () => {
     const body = 'out[blockIdx.x * blockDim.x + threadIdx.x] = 7;';
     const { outcome, diagnostics, buffers } = await check(body, { groups: [4096], threads: [256] });

@@ -27,7 +27,7 @@ describe('lanewise course check', () => {
   afterAll(() => scratch.remove());
 
   sweep(ids, (id) => id === 'guards')('proves %s', async (id) => {
-    const { status, stdout } = await lanewise(['course', 'check', INTRO, '--only', id, '--json']);
+    const { status, stdout } = await lanewise(['course', 'check', 'intro', '--only', id, '--json']);
     expect(JSON.parse(stdout)).toMatchObject({
       exercises: [{ id, solutionPasses: true, starterFails: true }],
       problems: [],

@@ -24,7 +24,7 @@ const NOT_FOR_ATTENDEES = [
   /, or make the buffer larger/,
   / \(--[\w-]+\)(?=\.)/,
   / If not, try a smaller launch\./,
-  / For a template, name an instance, [^.]*\./,
+  / For a template, name an instance [^.]*\./,
 ];
 
 function forAttendee(message: string): string {

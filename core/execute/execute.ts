@@ -11,7 +11,7 @@ import { kernelSteps, type Launch } from '../launch/schema.ts';
 import { evaluateDefines, launchScope } from '../launch/scope.ts';
 import { scheduleSteps } from '../launch/steps.ts';
 import type { Kernel } from '../signature.ts';
-import type { Language } from '../source/language.ts';
+import { HOW_TO_DECLARE } from '../source/language.ts';
 import { listNames, messageOf } from '../wording.ts';
 import { runAndAnalyse } from './analyse.ts';
 import { compileAndExplain } from './compile.ts';
@@ -83,12 +83,6 @@ export async function* compileAndPlan(
   const symbols = planSymbols(launch, buffers, language);
   return { buffers, schedule, film, symbols, launch, kernels, scope };
 }
-
-const HOW_TO_DECLARE: Record<Language, string> = {
-  cuda: 'Mark a function __global__. For a template, name an instance in the launch, such as matmul<32>.',
-  opencl: 'Mark a function __kernel.',
-  wgsl: 'Mark a function @compute @workgroup_size(…).',
-};
 
 function* infer(kernels: readonly Kernel[], job: Job): Generator<RunEvent, Launch> {
   const [kernel, ...others] = kernels;

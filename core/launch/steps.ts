@@ -4,7 +4,7 @@ import type { Scope } from '../expression/compile.ts';
 import { overLimit } from '../limits.ts';
 import type { Scalar } from '../scalar.ts';
 import { findKernel, type Kernel } from '../signature.ts';
-import type { Language } from '../source/language.ts';
+import { HOW_TO_DECLARE, type Language } from '../source/language.ts';
 import { didYouMean, listNames } from '../wording.ts';
 import { bindArguments, type ArgumentContext } from './arguments.ts';
 import type { Buffers } from './buffers.ts';
@@ -166,9 +166,8 @@ class Scheduler implements Schedule {
     const kernel = findKernel(kernels, name);
     if (kernel) return kernel;
     const names = kernels.map((known) => known.name);
-    const none =
-      language === 'cuda' ? ' For a template, name an instance, such as matmul<32>.' : '';
-    const offer = names.length > 0 ? ` It has ${listNames(names)}.` : none;
+    const offer =
+      names.length > 0 ? ` It has ${listNames(names)}.` : ` ${HOW_TO_DECLARE[language]}`;
     const message = `the source has no kernel called ${name}.${didYouMean(name, names) || offer}`;
     throw launchError(`${path}.kernel`, message, 'unknown-kernel');
   }

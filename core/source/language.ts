@@ -9,6 +9,12 @@ export const LANGUAGES: Record<Language, { label: string; extension: string }> =
   wgsl: { label: 'WGSL', extension: '.wgsl' },
 };
 
+export const HOW_TO_DECLARE: Record<Language, string> = {
+  cuda: 'Mark a function __global__. For a template, name an instance in the launch, such as matmul<32>.',
+  opencl: 'Mark a function __kernel.',
+  wgsl: 'Mark a function @compute @workgroup_size(…).',
+};
+
 export function extensionOf(name: string): string {
   return /\.[^./]*$/.exec(name)?.[0].toLowerCase() ?? '';
 }

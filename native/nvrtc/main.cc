@@ -123,7 +123,8 @@ int compile(const Api& api, const std::vector<std::string>& words) {
   return std::cout.flush() ? 0 : 2;
 }
 
-// Taking a sandbox down lasts a third as long as a small build, and its channels stay open until then.
+// Taking a sandbox down lasts a third as long as a small build, and its channels stay open until
+// then.
 void reportEarly(char status) {
   shutdown(STDOUT_FILENO, SHUT_WR);
   shutdown(STDERR_FILENO, SHUT_WR);

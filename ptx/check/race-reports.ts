@@ -168,6 +168,9 @@ export class RaceReports {
     }
     if (first.verb === second.verb)
       return `Give each thread an element of its own, or put ${barrier} between the writes.`;
+    const { subject } = this.scene;
+    if (subject.loopOf(subject.blockOf(first.spot.user)))
+      return `${why}If each pass of the loop uses what the last one wrote, end the pass with ${barrier}, outside any if. If threads add to one element, use an atomic such as ${atomic}.`;
     return `${why}Use an atomic such as ${atomic} if they share the element. Otherwise read into a variable, and put ${barrier} both before and after the write.`;
   }
 }

@@ -1,14 +1,14 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrokenCourse, formatProblem, type CourseProblem } from '../../core/course/course.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { LANGUAGES } from '../../core/source/language.ts';
 import { plural } from '../../core/wording.ts';
 import { checkExercise, type ExerciseCheck, type VariantCheck } from '../courses/check.ts';
-import { readCourseFolder } from '../courses/folder.ts';
+import { readCourseFolder, shippedFolder } from '../courses/folder.ts';
 import { Grader } from '../courses/grader.ts';
 import { readCourse } from '../courses/read.ts';
 import { Host } from '../jobs/host.ts';
+import { isShipped } from './course-name.ts';
 import { UsageError } from './options.ts';
 import { dim, green, inert, red } from './terminal.ts';
 
@@ -19,9 +19,8 @@ export interface CourseCheckOptions {
 }
 
 /** Gives the exit status. */
-export async function checkCourse(folder: string, options: CourseCheckOptions): Promise<number> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw new UsageError(`there is no folder ${folder}.`);
+export async function checkCourse(given: string, options: CourseCheckOptions): Promise<number> {
+  const folder = isShipped(given) ? shippedFolder(given) : given;
   const exercises: ExerciseCheck[] = [];
   const problems: CourseProblem[] = [];
   try {

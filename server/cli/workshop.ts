@@ -1,17 +1,17 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { renderUnicodeCompact } from 'uqr';
-import { listNames, messageOf, plural } from '../../core/wording.ts';
+import { messageOf, plural } from '../../core/wording.ts';
 import { formatCode, instructorPath, keyIn } from '../../core/workshop/addresses.ts';
 import { Refused, workshopClient } from '../../core/workshop/client.ts';
 import type { Workshop } from '../../core/workshop/model.ts';
 import type { InputOf } from '../../core/workshop/routes.ts';
-import { readCourseFolder, shippedCourses } from '../courses/folder.ts';
+import { readCourseFolder } from '../courses/folder.ts';
 import { defaultDataDir } from '../paths.ts';
 import { openDatabase } from '../store/database.ts';
 import { WorkshopStore } from '../store/workshops.ts';
 import { newToken } from '../workshops/secrets.ts';
 import type { CreateOptions, ListOptions } from './commands/workshop.ts';
+import { isShipped } from './course-name.ts';
 import { UsageError } from './options.ts';
 import { serverAt } from './remote.ts';
 import { bold, inert, table } from './terminal.ts';
@@ -23,11 +23,8 @@ export interface NamedCourse {
 }
 
 export function findCourse(given = 'intro'): NamedCourse {
-  const hasFolder = statSync(given, { throwIfNoEntry: false })?.isDirectory();
-  if (hasFolder) return { name: resolve(given), course: { files: readCourseFolder(given) } };
-  if (shippedCourses().has(given)) return { name: given, course: given };
-  const shipped = listNames(shippedCourses().keys());
-  throw new UsageError(`${given} is neither a folder nor a shipped course (${shipped}).`);
+  if (isShipped(given)) return { name: given, course: given };
+  return { name: resolve(given), course: { files: readCourseFolder(given) } };
 }
 
 export function printInvitation(workshop: Workshop, instructorUrls: string[]): void {

@@ -48,6 +48,10 @@ export function readCourseFolder(folder: string): PlaygroundFile[] {
   return files;
 }
 
+export function shippedFolder(id: string): string {
+  return join(SHIPPED, id);
+}
+
 let shipped: ReadonlyMap<string, Course> | undefined;
 
 /** By id, which is the folder's name. */
@@ -55,6 +59,6 @@ export function shippedCourses(): ReadonlyMap<string, Course> {
   return (shipped ??= new Map(
     readdirSync(SHIPPED, { withFileTypes: true })
       .filter((entry) => entry.isDirectory())
-      .map(({ name }) => [name, readCourse(readCourseFolder(join(SHIPPED, name)))]),
+      .map(({ name }) => [name, readCourse(readCourseFolder(shippedFolder(name)))]),
   ));
 }

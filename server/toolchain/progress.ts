@@ -16,7 +16,9 @@ export async function withProgress<T>(
   const seconds = (): string => `${((performance.now() - startedAt) / 1000).toFixed(0)} s`;
   let latest = '';
   const show = (): void => {
-    const status = `  ${seconds()}  ${latest}`.slice(0, (stderr.columns || 80) - 1);
+    const status = `  ${seconds()} so far  ${latest}`
+      .trimEnd()
+      .slice(0, (stderr.columns || 80) - 1);
     stderr.write(stderr.isTTY ? `\r\x1b[K${status}` : `${status}\n`);
   };
   note(`${title}…`);
