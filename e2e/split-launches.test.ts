@@ -64,6 +64,7 @@ async function runSplit(request) {
     countFor: () => crew.length,
     isSame,
     expect: () => undefined,
+    prepare: () => undefined,
     dismiss: () => undefined,
     async run(partner, share) {
       share.state[0] = STATE.running;

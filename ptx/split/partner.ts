@@ -1,10 +1,11 @@
 import { Executable } from '../executable.ts';
 import { linkPtx } from '../host/link.ts';
 import { Heap } from '../machine/heap.ts';
-import { Launch, PATIENT_ROUNDS } from '../machine/launch.ts';
+import { Launch, PATIENT_ROUNDS, type Tier } from '../machine/launch.ts';
 import { AT, Memory, newWasmMemory } from '../machine/memory.ts';
+import type { Program } from '../program/ir.ts';
 import { clear, overwrite, type IsSame } from './pages.ts';
-import { STATE, type Code, type Done, type Share } from './share.ts';
+import { STATE, type Code, type Done, type KernelCode, type Share } from './share.ts';
 
 /** Output and `malloc` depend on every block before. */
 function refuse(): never {
@@ -25,6 +26,11 @@ export class Partner {
   private used = 0;
 
   constructor(private readonly isSame: IsSame) {}
+
+  async prepare(kernel: KernelCode): Promise<void> {
+    // A failure comes again with the first share.
+    await this.load(kernel).catch(() => undefined);
+  }
 
   async run(share: Share): Promise<Done | undefined> {
     try {
@@ -48,12 +54,16 @@ export class Partner {
     return this.latest.executable;
   }
 
-  private async runBlocks(share: Share): Promise<Done> {
-    const { code, symbol, facts, regions, from, to, state } = share;
-    const { memory } = this;
+  private async load({ code, symbol }: KernelCode): Promise<{ program: Program; tier: Tier }> {
     const executable = this.executableOf(code);
     const program = executable.program(symbol);
-    const tier = await executable.tierFor(program, memory);
+    return { program, tier: await executable.tierFor(program, this.memory) };
+  }
+
+  private async runBlocks(share: Share): Promise<Done> {
+    const { facts, regions, from, to, state } = share;
+    const { memory } = this;
+    const { program, tier } = await this.load(share);
 
     memory.top = AT.free;
     for (const region of this.filled) memory.setRegion(region, 0, 0);

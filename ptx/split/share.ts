@@ -16,10 +16,13 @@ export interface Code {
   variableRegions?: number[];
 }
 
-/** One partner's work. All of it can be posted to another thread. */
-export interface Share {
+export interface KernelCode {
   code: Code;
   symbol: string;
+}
+
+/** One partner's work. All of it can be posted to another thread. */
+export interface Share extends KernelCode {
   facts: LaunchFacts;
   /** Each region that has bytes, as it was before any of these blocks, by its number. They lie in shared memory. */
   regions: Map<number, Uint8Array>;
@@ -48,6 +51,8 @@ export interface Partners {
   countFor(bytes: number): number;
   /** A long launch with this much memory is likely, so they may as well load. */
   expect(bytes: number): void;
+  /** A share of this kernel is likely, so those that have loaded may as well generate its code. */
+  prepare(kernel: KernelCode): void;
   /** Undefined where the blocks cannot run apart, as when one prints, faults or waits for another. */
   run(partner: number, share: Share): Promise<Done | undefined>;
   /** A run is over. */

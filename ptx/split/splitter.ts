@@ -15,8 +15,8 @@ export interface Pace {
 const USUAL_PACE: Pace = { trialMs: 20, leastMs: 150, msEachMebibyte: 2 };
 /** A round is this many times the least work, so that copying is a small part of it. */
 const ROUND = 10;
-/** Partners that have had a share need neither code nor fresh pages, so far less work is worth another. */
-const ONCE_STARTED = 1 / 4;
+/** Partners that have had a share need not load, but more pages have changed by then, and their marks need clearing. */
+const ONCE_STARTED = { least: 1 / 4, eachMebibyte: 2 };
 
 type Kernel = Pick<Share, 'code' | 'symbol' | 'facts'>;
 
@@ -27,6 +27,7 @@ export type RunUntil = (isEnough: () => boolean) => void | Promise<void>;
 export class Splitter {
   private hasShared = false;
   private snapshot = new SharedArrayBuffer(0);
+  private readonly met = new Set<string>();
   /** Kernels whose blocks turned out to depend on each other. */
   private readonly whole = new Set<string>();
 
@@ -40,6 +41,8 @@ export class Splitter {
     const { trialMs, leastMs, msEachMebibyte } = this.pace;
     const begunAt = performance.now();
     let msEach = 0;
+    if (!this.met.has(kernel.symbol)) this.partners.prepare(kernel);
+    this.met.add(kernel.symbol);
     const runTo = async (block: number): Promise<void> => {
       const [startedAt, first] = [performance.now(), launch.finishedBlocks];
       if (first >= block) return;
@@ -51,19 +54,19 @@ export class Splitter {
       const next = launch.finishedBlocks;
       const left = launch.blockCount - next;
       // The first blocks are slow while the engine compiles, and later ones may be for work of their own.
-      const discount = this.hasShared ? ONCE_STARTED : 1;
-      const isLong = performance.now() - begunAt >= trialMs && msEach * left >= discount * leastMs;
+      const { least, eachMebibyte } = this.hasShared ? ONCE_STARTED : { least: 1, eachMebibyte: 1 };
+      const isLong = performance.now() - begunAt >= trialMs && msEach * left >= least * leastMs;
       const regions = isLong ? regionsOf(launch.memory) : [];
       const bytes = regions.reduce((sum, each) => sum + alignUp(launch.memory.sizeOf(each), 4), 0);
-      const worthMs = leastMs + (msEachMebibyte * bytes) / 2 ** 20;
+      const copyMs = (msEachMebibyte * bytes) / 2 ** 20;
       const count = Math.min(this.partners.countFor(bytes), left - 1);
       if (count <= 0) break;
-      if (!isLong || msEach * left < discount * worthMs) {
+      if (!isLong || msEach * left < least * leastMs + eachMebibyte * copyMs) {
         await runTo(next + Math.min(next + 1, Math.ceil(trialMs / msEach) || 1));
         continue;
       }
       const even = Math.floor(left / (count + 1));
-      const size = Math.min(even, Math.ceil((ROUND * worthMs) / msEach) || 1);
+      const size = Math.min(even, Math.ceil((ROUND * (leastMs + copyMs)) / msEach) || 1);
       const work = { ...kernel, regions: this.copy(launch.memory, regions, bytes) };
       const shares = Array.from({ length: count }, (_, partner): Share => {
         const from = next + size * (partner + 1);
@@ -73,6 +76,8 @@ export class Splitter {
       });
       this.hasShared = true;
       if (!(await this.runRound(launch, shares, runTo))) this.whole.add(kernel.symbol);
+      // The blocks after a partner's may be of quite another length.
+      else await runTo(launch.finishedBlocks + Math.ceil(trialMs / msEach));
     }
     await runUntil(() => false);
   }

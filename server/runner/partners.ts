@@ -1,5 +1,5 @@
 import threads, { type Worker } from 'node:worker_threads';
-import type { Done, Partners, Share } from '../../ptx/split/share.ts';
+import type { Done, KernelCode, Partners, Share } from '../../ptx/split/share.ts';
 import type { SimulatorThreads } from './messages.ts';
 import { isSame } from './same-bytes.ts';
 
@@ -31,6 +31,10 @@ export class ThreadPartners implements Partners {
   expect(bytes: number): void {
     const count = bytes < LARGE_BYTES ? 0 : this.countFor(bytes);
     for (let partner = 0; partner < count; partner++) this.threadOf(partner);
+  }
+
+  prepare(kernel: KernelCode): void {
+    for (const { worker } of this.started.values()) worker.postMessage(kernel);
   }
 
   run(partner: number, share: Share): Promise<Done | undefined> {
