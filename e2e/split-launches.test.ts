@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { resultOf } from '../core/result.ts';
 import { Partner } from '../ptx/split/partner.ts';
 import { STATE } from '../ptx/split/share.ts';
@@ -56,10 +56,10 @@ async function compile({ files }) {
   return { ...compiled, diagnostics: [] };
 }
 
-/** Splits every launch three ways. Its partners are never told to stop, so each run is the same. */
-async function runSplit(request) {
+/** Splits every launch three ways. Its partners are never told to stop, and always seem to be in one state, so each run is the same. */
+async function runSplit(request, seeming) {
   const crew = [new Partner(isSame), new Partner(isSame)];
-  let blocks = 0;
+  const blocks = { first: 0, second: 0 };
   const partners = {
     countFor: () => crew.length,
     isSame,
@@ -67,14 +67,19 @@ async function runSplit(request) {
     prepare: () => undefined,
     dismiss: () => undefined,
     async run(partner, share) {
-      share.state[0] = STATE.running;
-      const done = await crew[partner].run({ ...share, state: Int32Array.of(STATE.offered) });
-      blocks += done ? done.end - share.from : 0;
+      share.state[0] = seeming;
+      const state = Int32Array.of(STATE.offered);
+      const done = await crew[partner].run({ ...share, state });
+      if (state[0] === STATE.finished)
+        blocks[share.isSecond ? 'second' : 'first'] += done.end - share.from;
       return done;
     },
   };
-  const split = { partners, pace: { trialMs: 0, leastMs: 1e-9, msEachMebibyte: 0 } };
-  const record = await simulatorFor('wasm', compile, { split })(request);
+  const split = { partners, pace: { trialMs: 0, leastMs: 1, msEachMebibyte: 0 } };
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now++);
+  const run = simulatorFor('wasm', compile, { split });
+  const record = await run(request).finally(() => clock.mockRestore());
   return { result: resultOf(record), blocks };
 }
 
@@ -87,16 +92,21 @@ const whatCounts = ({ outcome, stdout, diagnostics, buffers }) => ({
 
 async function expectAsInOrder(kernel) {
   const inOrder = resultOf(await simulatorFor('interpreter', compile)(requestFor(kernel)));
-  const split = await runSplit(requestFor(kernel));
-  expect(whatCounts(split.result)).toEqual(whatCounts(inOrder));
-  return split;
+  const split = await runSplit(requestFor(kernel), STATE.running);
+  const twice = await runSplit(requestFor(kernel), STATE.finished);
+  for (const { result } of [split, twice]) expect(whatCounts(result)).toEqual(whatCounts(inOrder));
+  return { result: split.result, blocks: [split.blocks, twice.blocks] };
 }
 
 test.each(['inPlace', 'throughShared', 'neighbouringBytes', 'ownCounters'])(
   'partners run most blocks of %s, with the same result',
   async (kernel) => {
     const { result, blocks } = await expectAsInOrder(kernel);
-    expect([result.outcome, blocks]).toEqual(['ok', 20]);
+    expect(result.outcome).toBe('ok');
+    expect(blocks).toEqual([
+      { first: 16, second: 0 },
+      { first: 16, second: 2 },
+    ]);
   },
 );
 

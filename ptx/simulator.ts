@@ -28,8 +28,9 @@ import { variableBytes, type Module } from './parse/syntax.ts';
 import { UnsupportedAt } from './program/decode.ts';
 import type { Program } from './program/ir.ts';
 import { readKernels, type CompiledKernel } from './signatures.ts';
+import type { RunUntil } from './split/own-thread.ts';
 import type { Partners } from './split/share.ts';
-import { Splitter, type Pace, type RunUntil } from './split/splitter.ts';
+import { Splitter, type Pace } from './split/splitter.ts';
 import { findSymbol } from './symbols.ts';
 
 export interface CompiledPtx extends PtxCode {

@@ -17,29 +17,36 @@ class NoHeap extends Heap {
   override free = refuse;
 }
 
+/** A partner's own copy of a run's memory. */
+class Copy {
+  readonly memory = new Memory(newWasmMemory(true));
+  filled: number[] = [];
+  /** Above this, the memory has never been written. */
+  used = 0;
+}
+
 /** The other end of `Partners.run`, in a thread of its own. */
 export class Partner {
-  private readonly memory = new Memory(newWasmMemory(true));
+  private readonly first = new Copy();
+  private second: Copy | undefined;
   private latest: { key: string; executable: Executable } | undefined;
-  private filled: number[] = [];
-  /** Above this, the memory has never been written. */
-  private used = 0;
 
   constructor(private readonly isSame: IsSame) {}
 
   async prepare(kernel: KernelCode): Promise<void> {
     // A failure comes again with the first share.
-    await this.load(kernel).catch(() => undefined);
+    await this.load(kernel, this.first).catch(() => undefined);
   }
 
   async run(share: Share): Promise<Done | undefined> {
+    const copy = share.isSecond ? (this.second ??= new Copy()) : this.first;
     try {
-      return await this.runBlocks(share);
+      return await this.runBlocks(share, copy);
     } catch {
       // The same blocks then run in their turn, and whatever is wrong is reported from there.
       return undefined;
     } finally {
-      this.used = Math.max(this.used, this.memory.top);
+      copy.used = Math.max(copy.used, copy.memory.top);
     }
   }
 
@@ -54,20 +61,23 @@ export class Partner {
     return this.latest.executable;
   }
 
-  private async load({ code, symbol }: KernelCode): Promise<{ program: Program; tier: Tier }> {
+  private async load(
+    { code, symbol }: KernelCode,
+    { memory }: Copy,
+  ): Promise<{ program: Program; tier: Tier }> {
     const executable = this.executableOf(code);
     const program = executable.program(symbol);
-    return { program, tier: await executable.tierFor(program, this.memory) };
+    return { program, tier: await executable.tierFor(program, memory) };
   }
 
-  private async runBlocks(share: Share): Promise<Done> {
+  private async runBlocks(share: Share, copy: Copy): Promise<Done> {
     const { facts, regions, from, to, state } = share;
-    const { memory } = this;
-    const { program, tier } = await this.load(share);
+    const { memory } = copy;
+    const { program, tier } = await this.load(share, copy);
 
     memory.top = AT.free;
-    for (const region of this.filled) memory.setRegion(region, 0, 0);
-    this.filled = [...regions.keys()];
+    for (const region of copy.filled) memory.setRegion(region, 0, 0);
+    copy.filled = [...regions.keys()];
     for (const [region, bytes] of regions) {
       memory.setRegion(region, memory.reserve(bytes.length), bytes.length);
       overwrite(memory.contentsOf(region), bytes, this.isSame);
@@ -76,7 +86,7 @@ export class Partner {
     const machine = { memory, heap: new NoHeap(memory, 0), print: refuse };
     const launch = new Launch(machine, program, tier, facts);
     const marks = memory.reserve(memory.top);
-    const markedTo = Math.min(marks + AT.free + marked, this.used);
+    const markedTo = Math.min(marks + AT.free + marked, copy.used);
     clear(memory.bytes.subarray(marks + AT.free, markedTo), this.isSame);
     memory.words[AT.marks / 4] = marks;
 
@@ -90,7 +100,8 @@ export class Partner {
         launch.advance();
       }
     }
-    const left = this.filled.map((region) => {
+    Atomics.compareExchange(state, 0, STATE.running, STATE.finished);
+    const left = copy.filled.map((region) => {
       const [bytes, start] = [memory.contentsOf(region), marks + memory.startOf(region)];
       return [
         region,

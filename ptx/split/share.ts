@@ -31,9 +31,11 @@ export interface Share extends KernelCode {
   to: number;
   /** One shared word, from `STATE`. */
   state: Int32Array;
+  /** Given to a partner that has finished early. What its first share left holds all the same. */
+  isSecond?: boolean;
 }
 
-export const STATE = { offered: 0, running: 1, stopped: 2 } as const;
+export const STATE = { offered: 0, running: 1, stopped: 2, finished: 3 } as const;
 
 export interface Done {
   /** The first block that was not run. */

@@ -1,6 +1,7 @@
 import type { Launch } from '../machine/launch.ts';
 import { REGION, type Memory } from '../machine/memory.ts';
 import { alignUp } from '../program/module-layout.ts';
+import { OwnThread, type RunUntil } from './own-thread.ts';
 import { merge, overwrite, type IsSame, type Versions } from './pages.ts';
 import { STATE, type Done, type Partners, type Share } from './share.ts';
 
@@ -20,9 +21,6 @@ const ONCE_STARTED = { least: 1 / 4, eachMebibyte: 2 };
 
 type Kernel = Pick<Share, 'code' | 'symbol' | 'facts'>;
 
-/** Runs a launch on, until it is done or `isEnough` says so between two rounds. */
-export type RunUntil = (isEnough: () => boolean) => void | Promise<void>;
-
 /** Shares out the blocks of one run's long launches; share.ts has the idea. */
 export class Splitter {
   private hasShared = false;
@@ -40,65 +38,72 @@ export class Splitter {
   async run(launch: Launch, kernel: Kernel, runUntil: RunUntil): Promise<void> {
     const { trialMs, leastMs, msEachMebibyte } = this.pace;
     const begunAt = performance.now();
-    let msEach = 0;
+    const own = new OwnThread(launch, runUntil, trialMs);
     if (!this.met.has(kernel.symbol)) this.partners.prepare(kernel);
     this.met.add(kernel.symbol);
-    const runTo = async (block: number): Promise<void> => {
-      const [startedAt, first] = [performance.now(), launch.finishedBlocks];
-      if (first >= block) return;
-      await runUntil(() => launch.finishedBlocks >= block && launch.isBetweenBlocks);
-      msEach = (performance.now() - startedAt) / (launch.finishedBlocks - first);
-    };
 
     while (!launch.isDone && !this.whole.has(kernel.symbol)) {
       const next = launch.finishedBlocks;
       const left = launch.blockCount - next;
+      const leftMs = own.msTo(launch.blockCount);
       // The first blocks are slow while the engine compiles, and later ones may be for work of their own.
       const { least, eachMebibyte } = this.hasShared ? ONCE_STARTED : { least: 1, eachMebibyte: 1 };
-      const isLong = performance.now() - begunAt >= trialMs && msEach * left >= least * leastMs;
+      const isLong = performance.now() - begunAt >= trialMs && leftMs >= least * leastMs;
       const regions = isLong ? regionsOf(launch.memory) : [];
       const bytes = regions.reduce((sum, each) => sum + alignUp(launch.memory.sizeOf(each), 4), 0);
       const copyMs = (msEachMebibyte * bytes) / 2 ** 20;
       const count = Math.min(this.partners.countFor(bytes), left - 1);
       if (count <= 0) break;
-      if (!isLong || msEach * left < least * leastMs + eachMebibyte * copyMs) {
-        await runTo(next + Math.min(next + 1, Math.ceil(trialMs / msEach) || 1));
+      if (!isLong || leftMs < least * leastMs + eachMebibyte * copyMs) {
+        await own.runTo(next + Math.min(next + 1, own.blocksIn(trialMs) || 1));
         continue;
       }
       const even = Math.floor(left / (count + 1));
-      const size = Math.min(even, Math.ceil((ROUND * (leastMs + copyMs)) / msEach) || 1);
+      const size = Math.min(even, own.blocksIn(ROUND * (leastMs + copyMs)) || 1);
       const work = { ...kernel, regions: this.copy(launch.memory, regions, bytes) };
       const shares = Array.from({ length: count }, (_, partner): Share => {
         const from = next + size * (partner + 1);
         // The last goes on for as long as the others take.
         const to = partner === count - 1 ? launch.blockCount : from + size;
-        return { ...work, from, to, state: new Int32Array(new SharedArrayBuffer(4)) };
+        return { ...work, from, to, state: newState() };
       });
       this.hasShared = true;
-      if (!(await this.runRound(launch, shares, runTo))) this.whole.add(kernel.symbol);
+      const hasRoomForTwo = this.partners.countFor(2 * bytes) >= count;
+      const secondMs = hasRoomForTwo ? ONCE_STARTED.least * leastMs + copyMs : Infinity;
       // The blocks after a partner's may be of quite another length.
-      else await runTo(launch.finishedBlocks + Math.ceil(trialMs / msEach));
+      if (await this.runRound(own, shares, secondMs)) await own.measure(launch.blockCount);
+      else this.whole.add(kernel.symbol);
     }
     await runUntil(() => false);
   }
 
-  /** Runs the blocks that no partner has, and takes over the rest. False if a partner's work was dropped. */
-  private async runRound(
-    launch: Launch,
-    shares: Share[],
-    runTo: (block: number) => Promise<void>,
-  ): Promise<boolean> {
-    const results = shares.map((share, partner) => this.partners.run(partner, share));
+  /**
+   * Runs the blocks that no partner has, and takes over the rest. False if a partner's work was dropped.
+   * A partner that finishes while `secondMs` of this thread's blocks are left gets half of those.
+   */
+  private async runRound(own: OwnThread, shares: Share[], secondMs: number): Promise<boolean> {
+    const { launch } = own;
+    const given = shares.map(
+      (share, partner) => [share, this.partners.run(partner, share)] as const,
+    );
     try {
-      for (const [partner, share] of shares.entries()) {
-        await runTo(share.from);
-        const hasStarted = stop(share) === STATE.running;
-        if (hasStarted && !takeOver(launch, share, await results[partner], this.partners.isSame))
+      const first = shares[0]!;
+      await own.runTo(first.from, () => Atomics.load(first.state, 0) === STATE.finished);
+      await own.measure(first.from);
+      const from = Math.ceil((launch.finishedBlocks + first.from) / 2);
+      if (from < first.from && own.msTo(first.from) >= secondMs) {
+        const second = { ...first, from, to: first.from, state: newState(), isSecond: true };
+        given.unshift([second, this.partners.run(0, second)]);
+      }
+      for (const [share, result] of given) {
+        await own.runTo(share.from);
+        const hasStarted = stop(share) !== STATE.offered;
+        if (hasStarted && !takeOver(launch, share, await result, this.partners.isSame))
           return false;
       }
       return true;
     } finally {
-      shares.forEach(stop);
+      for (const [share] of given) stop(share);
     }
   }
 
@@ -119,6 +124,10 @@ export class Splitter {
 /** Buffers, variables and what `malloc` has given. */
 function regionsOf(memory: Memory): number[] {
   return [...memory.names.keys()].slice(REGION.firstVariable).filter((each) => memory.sizeOf(each));
+}
+
+function newState(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(4));
 }
 
 /** Gives the state that the share was in. */
