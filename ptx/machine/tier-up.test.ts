@@ -1,9 +1,6 @@
-import { beforeEach, expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Executable } from '../executable.ts';
 import { simulatorFor } from '../testing/simulate.ts';
-import { generateCode } from '../wasm/compile.ts';
-
-vi.mock('../wasm/compile.ts', { spy: true });
-beforeEach(() => vi.clearAllMocks());
 
 // Lanes leave the loop one by one, so the tier changes while they are apart.
 const text = `.version 8.0
@@ -20,11 +17,13 @@ test.each([
   [1, 0],
   [100, 1],
 ])('a small launch of %i laps a thread generates %i modules', async (laps, modules) => {
+  const generate = vi.spyOn(Executable.prototype, 'codeOf');
+  onTestFinished(() => generate.mockRestore());
   const launch = {
     constants: { laps },
     buffers: { out: { type: 'u32', shape: [64], expect: '(laps * i + 1) * (laps * i + 2) / 2' } },
     steps: [{ kernel: 'k', groups: [1], threads: [64] }],
   };
   const { outcome } = await simulatorFor(undefined)({ files: [{ name: 'k.ptx', text }], launch });
-  expect([outcome, generateCode.mock.calls.length]).toEqual(['ok', modules]);
+  expect([outcome, generate.mock.calls.length]).toEqual(['ok', modules]);
 });
