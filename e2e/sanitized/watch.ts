@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ADDON, BUILDER_SCRIPT, NVRTC_PROGRAM } from '../../server/paths.ts';
 import { NO_SANDBOX, type Confinement, type Sandbox } from '../../server/sandbox/sandbox.ts';
 
 /** A report still shows in this where stderr is muted, as it is while OpenCL builds. */
 const REPORT_STATUS = 97;
 const REPORT = /==ERROR: (?:Address|Leak)Sanitizer|: runtime error: /;
+const KNOWN_LEAKS = join(import.meta.dirname, 'known-leaks.supp');
 const OPTIONS = [
   `exitcode=${REPORT_STATUS}`,
   // Lanewise catches faults itself, and a program may ask for too much.
@@ -65,9 +66,13 @@ function withSanitizers(confinement: Confinement, runtime: string): Confinement 
     `ASAN_OPTIONS=${OPTIONS}:detect_leaks=${Number(checksLeaks(confinement))}`,
     `UBSAN_OPTIONS=exitcode=${REPORT_STATUS}:print_stacktrace=1`,
   ];
-  // PoCL's linker would inherit the check, and it frees nothing.
-  if (checksLeaks(confinement))
-    settings.push('NODE_OPTIONS=--import="data:text/javascript,delete process.env.LD_PRELOAD"');
+  if (checksLeaks(confinement)) {
+    settings.push(
+      `LSAN_OPTIONS=suppressions="${KNOWN_LEAKS}":print_suppressions=0`,
+      // PoCL's linker would inherit the check, and it frees nothing.
+      'NODE_OPTIONS=--import="data:text/javascript,delete process.env.LD_PRELOAD"',
+    );
+  }
   // Before GCC 14 the runtime's fixed heap collides with widely randomised addresses.
   const fixed = ['setarch', '--addr-no-randomize'];
   return { ...confinement, command: [...fixed, 'env', ...settings, ...command], readable };
