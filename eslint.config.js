@@ -76,12 +76,18 @@ export default defineConfig(
   {
     // ESLint cannot see the types of components and their props; svelte-check does.
     files: ['**/*.svelte'],
-    rules: Object.fromEntries(
-      ['argument', 'call', 'member-access', 'return'].map((use) => [
-        `@typescript-eslint/no-unsafe-${use}`,
-        'off',
-      ]),
-    ),
+    rules: {
+      ...Object.fromEntries(
+        ['argument', 'assignment', 'call', 'member-access', 'return'].map((use) => [
+          `@typescript-eslint/no-unsafe-${use}`,
+          'off',
+        ]),
+      ),
+      '@typescript-eslint/restrict-plus-operands': [
+        'error',
+        { allowAny: true, allowNumberAndString: false },
+      ],
+    },
   },
   // TypeScript starts afresh for each component, which takes longer than all the rest together.
   process.env.LANEWISE_THOROUGH

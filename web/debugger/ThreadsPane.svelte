@@ -20,7 +20,7 @@
     <div class={['body', { stale: session.isRunning }]}>
       <BlockMap {session} {view} />
       <Across {session} {view} />
-      {#each view.shared as shared (shared.offset + shared.name)}
+      {#each view.shared as shared (`${shared.offset} ${shared.name}`)}
         <SharedMemory {session} {shared} />
       {/each}
     </div>

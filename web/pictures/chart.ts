@@ -18,8 +18,8 @@ export interface Pen {
   context: CanvasRenderingContext2D;
   box: Box;
   ratio: number;
-  x(value: number): number;
-  y(value: number): number;
+  x: (value: number) => number;
+  y: (value: number) => number;
 }
 
 export interface Scene {

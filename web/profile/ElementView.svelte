@@ -27,7 +27,7 @@
     const stop = new AbortController();
     const replay = new RunRecord();
     record = undefined;
-    untrack(async () => {
+    void untrack(async () => {
       const request = { ...workspace.playgroundFor('run'), profile: true, maxValues: 0 };
       await devices
         .analyser(workspace.language)
