@@ -85,7 +85,14 @@ export default defineConfig(
       ),
       '@typescript-eslint/restrict-plus-operands': [
         'error',
-        { allowAny: true, allowNumberAndString: false },
+        {
+          allowAny: true,
+          // Options that are left out take the rule's lenient defaults, not the strict preset's.
+          allowBoolean: false,
+          allowNullish: false,
+          allowNumberAndString: false,
+          allowRegExp: false,
+        },
       ],
     },
   },
