@@ -113,7 +113,7 @@ export const kernelSchema = z.object({
 });
 export type Kernel = z.infer<typeof kernelSchema>;
 
-export function scalarValueType(name: string, scalar: ScalarType): ValueType {
+export function scalarValueType(name: string, scalar: ScalarType): ValueType & { kind: 'scalar' } {
   return { kind: 'scalar', name, scalar, size: sizeOf(scalar) };
 }
 

@@ -1,4 +1,5 @@
-import { sizeOf, type ScalarType } from '../../core/scalar.ts';
+import type { ScalarType } from '../../core/scalar.ts';
+import { scalarValueType } from '../../core/signature.ts';
 import { ADDRESS_CLASS, AT, TAG } from './constants.ts';
 import type { DebugEntry } from './entries.ts';
 import { extentsOf, offsetOf, scalarOf, spell, unqualified } from './types.ts';
@@ -30,10 +31,6 @@ export interface Member {
 }
 
 const DEEPEST_TYPE = 32;
-
-export function scalarType(name: string, scalar: ScalarType): CType & { kind: 'scalar' } {
-  return { kind: 'scalar', name, scalar, size: sizeOf(scalar) };
-}
 
 export function arrayOf(element: CType, count: number): CType {
   const name = element.name.replace(/(?:\[\d*\])*$/, (inner) => `[${count || ''}]${inner}`);
@@ -109,7 +106,7 @@ export class CTypeReader {
       case TAG.structure:
       case TAG.class:
       case TAG.union:
-        if (entry.name === '__half') return scalarType(name, 'f16');
+        if (entry.name === '__half') return scalarValueType(name, 'f16');
         return {
           kind: 'struct',
           name,

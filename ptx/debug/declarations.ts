@@ -1,7 +1,8 @@
 import { parseExpression, type Node } from '../../core/expression/parse.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
+import { scalarValueType } from '../../core/signature.ts';
 import { positionAt, type SourceFile } from '../../core/source/files.ts';
-import { arrayOf, scalarType, type CType } from './c-types.ts';
+import { arrayOf, type CType } from './c-types.ts';
 import { typeSpelled } from './type-names.ts';
 
 /**
@@ -63,7 +64,7 @@ export class Declarations {
     const meanings = templateArguments(owner.name, text.slice(0, found?.offset));
     const element = found && this.type(found.type, meanings);
     if (!element || element.size === 0 || bytes % element.size !== 0)
-      return { type: arrayOf(scalarType('byte', 'u8'), bytes), line };
+      return { type: arrayOf(scalarValueType('byte', 'u8'), bytes), line };
     const extents = found.extents.map((extent) => this.number(extent, meanings));
     const fitted = fit(extents, found.extents, bytes / element.size);
     return { type: fitted.reduceRight(arrayOf, element), line };

@@ -1,6 +1,7 @@
 import type { ScalarType } from '../../core/scalar.ts';
+import { scalarValueType } from '../../core/signature.ts';
 import { own } from '../../core/validation.ts';
-import { pointerTo, scalarType, type CType } from './c-types.ts';
+import { pointerTo, type CType } from './c-types.ts';
 
 const SCALARS: Record<string, ScalarType> = {
   ...{ bool: 'u8', char: 'i8', short: 'i16', int: 'i32', long: 'i64', longlong: 'i64' },
@@ -17,12 +18,13 @@ function builtIn(name: string): CType | undefined {
   const words = name.split(' ');
   const sized = words.filter((word) => !/^(?:unsigned|signed|int)$/.test(word)).join('') || 'int';
   const scalar = own<ScalarType>(SCALARS, words.includes('unsigned') ? `u${sized}` : sized);
-  if (scalar) return { ...scalarType(name, scalar), ...(name === 'bool' && { boolean: true }) };
+  if (scalar)
+    return { ...scalarValueType(name, scalar), ...(name === 'bool' && { boolean: true }) };
 
   const [, stem = '', count] = /^(\w+)([1-4])$/.exec(name) ?? [];
   const part = own<ScalarType>(SCALARS, stem);
   if (!part) return undefined;
-  const type = scalarType(stem, part);
+  const type = scalarValueType(stem, part);
   const members = ['x', 'y', 'z', 'w']
     .slice(0, Number(count))
     .map((axis, index) => ({ name: axis, offset: index * type.size, type }));

@@ -1,16 +1,17 @@
 import { f16round } from '@petamoriken/float16';
 import { isFloat, type Scalar, type ScalarType } from '../../../core/scalar.ts';
-import { scalarType, type CType } from '../../debug/c-types.ts';
+import { scalarValueType } from '../../../core/signature.ts';
+import { type CType } from '../../debug/c-types.ts';
 import { INT, Unavailable, UNSIGNED } from './values.ts';
 
 /** C's conversions and operators on numbers. 64-bit integers are bigints. */
 
 export type Numeric = CType & { kind: 'scalar' };
 
-export const LONG = scalarType('long', 'i64');
-const UNSIGNED_LONG = scalarType('unsigned long', 'u64');
-export const FLOAT = scalarType('float', 'f32');
-export const DOUBLE = scalarType('double', 'f64');
+export const LONG = scalarValueType('long', 'i64');
+const UNSIGNED_LONG = scalarValueType('unsigned long', 'u64');
+export const FLOAT = scalarValueType('float', 'f32');
+export const DOUBLE = scalarValueType('double', 'f64');
 const RANKED = [INT, UNSIGNED, LONG, UNSIGNED_LONG, FLOAT, DOUBLE];
 
 /** The usual arithmetic conversions; of one type, its promotion. */

@@ -1,6 +1,7 @@
 import { getFloat16 } from '@petamoriken/float16';
 import type { Scalar, ScalarType } from '../../../core/scalar.ts';
-import { scalarType, type CType, type Member } from '../../debug/c-types.ts';
+import { scalarValueType } from '../../../core/signature.ts';
+import { type CType, type Member } from '../../debug/c-types.ts';
 import { highWordOf, REGION, regionOf } from '../../machine/memory.ts';
 import type { Activation } from '../threads.ts';
 
@@ -20,10 +21,10 @@ export interface Value {
 /** There is no value to show, and the message says why. */
 export class Unavailable extends Error {}
 
-export const INT = scalarType('int', 'i32');
-export const UNSIGNED = scalarType('unsigned int', 'u32');
-export const SIZE = scalarType('size_t', 'u64');
-export const BOOL: CType = { ...scalarType('bool', 'u8'), boolean: true };
+export const INT = scalarValueType('int', 'i32');
+export const UNSIGNED = scalarValueType('unsigned int', 'u32');
+export const SIZE = scalarValueType('size_t', 'u64');
+export const BOOL: CType = { ...scalarValueType('bool', 'u8'), boolean: true };
 
 export function constant(type: CType, value: Scalar): Value {
   return { type, get: () => value, isUniform: true };

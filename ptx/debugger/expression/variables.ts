@@ -1,4 +1,5 @@
-import { arrayOf, scalarType, type CType } from '../../debug/c-types.ts';
+import { scalarValueType } from '../../../core/signature.ts';
+import { arrayOf, type CType } from '../../debug/c-types.ts';
 import type { SourceVariable } from '../../debug/variables.ts';
 import { REGION, regionOf } from '../../machine/memory.ts';
 import type { Variable } from '../../parse/syntax.ts';
@@ -26,7 +27,7 @@ const LOST = new Unavailable(NOT_KEPT);
 const REGISTER_TYPES: [RegExp, CType][] = [
   [/^%fd\d/, DOUBLE],
   [/^%f\d/, FLOAT],
-  [/^%rs\d/, scalarType('short', 'i16')],
+  [/^%rs\d/, scalarValueType('short', 'i16')],
 ];
 
 /** Part of a block's shared memory. */
