@@ -4,6 +4,7 @@ import { openNetpbm } from '../core/data/netpbm.ts';
 import { read } from '../core/data/testing/read.ts';
 import { readCourseFolder } from '../server/courses/folder.ts';
 import { readCourse } from '../server/courses/read.ts';
+import { readChosenFolder } from '../web/workshop/teach/course-upload.ts';
 import { Scratch } from './testing/files.ts';
 import { eachLimit, MiB, nested, times } from './testing/limits.ts';
 import { thorough } from './testing/thorough.ts';
@@ -73,6 +74,10 @@ describe('a course', () => {
     for (const [at, size] of sizes.entries()) truncateSync(scratch.write(`${at}.md`, ''), size);
     readCourseFolder(scratch.path);
   }
+  function upload(bytes) {
+    const file = new File([new Uint8Array(bytes)], 'a.md');
+    return readChosenFolder([Object.assign(file, { webkitRelativePath: 'course/a.md' })]);
+  }
   eachLimit([
     [
       'cases',
@@ -81,6 +86,7 @@ describe('a course', () => {
       '20 cases',
     ],
     ['levels of its JSON', 40, (n) => withLaunch(nested(n - 4)), 'too deeply'],
+    ['bytes of an upload', 11 * MiB, upload, '11 MiB'],
     ['bytes', 64 * MiB, (n) => folderOf([1, n - 1]), '64 MiB'],
   ]);
   eachLimit([['files', 5000, (n) => folderOf(times(n, () => 0)), '5000 files']], thorough);

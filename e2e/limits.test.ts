@@ -24,8 +24,8 @@ import { asFiles, exerciseFiles, Person, SMALL_COURSE } from './testing/workshop
 
 /**
  * Each limit takes its own value and refuses one more. The numbers are written out, so that changing
- * one fails here. program-limits.test.ts has those that need a running program, and limits-files.test.ts
- * those of data files and courses.
+ * one fails here. program-limits.test.ts has those that need a running program, and the limits-* files
+ * those of files, of code and of the host's own parts.
  */
 
 const FILES = [{ name: 'a.cl', text: '' }];
