@@ -2,6 +2,7 @@ import { failure, type RunFailure } from '../core/diagnostics.ts';
 import { failureEvents, type RunEvent } from '../core/events.ts';
 import { DEFAULT_LIMITS } from '../core/limits.ts';
 import type { RunRequest } from '../core/playground.ts';
+import { TimeSpent } from '../core/time-spent.ts';
 import type { Execution, Executor } from './executor.ts';
 
 /** A worker sends its run's events, and may ask for something to be run on the server. */
@@ -25,10 +26,13 @@ export class WorkerExecutor implements Executor {
     this.idle = undefined;
     return new Promise((resolve) => {
       let timer: ReturnType<typeof setTimeout> | undefined;
+      let spent: TimeSpent | undefined;
       const deliver = (event: RunEvent): void => {
         sink(event);
-        if (event.type === 'phase' && event.phase === 'upload')
-          timer = setTimeout(timeOut, DEFAULT_LIMITS.runSeconds * 1000);
+        if (event.type === 'phase' && event.phase === 'upload') {
+          spent = new TimeSpent(event.phase);
+          timer = setTimeout(timeOut, DEFAULT_LIMITS.runSeconds * 1000, spent);
+        } else if (event.type === 'phase' && event.phase !== 'compile') spent?.turnTo(event.phase);
         if (event.type !== 'done') return;
         clearTimeout(timer);
         signal.removeEventListener('abort', stop);
@@ -40,8 +44,8 @@ export class WorkerExecutor implements Executor {
         failureEvents(ending, 0).forEach(deliver);
       };
       const stop = (): void => end(failure('cancelled', 'cancelled', 'The run was stopped.'));
-      const timeOut = (): void => {
-        const message = `The run took too long. Is there a loop that never ends? The limit in the browser is ${DEFAULT_LIMITS.runSeconds} s.`;
+      const timeOut = (time: TimeSpent): void => {
+        const message = `${time.tooLong()} The limit in the browser is ${DEFAULT_LIMITS.runSeconds} s.`;
         end(failure('timeout', 'timeout', message));
       };
 

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { encodeFrame } from '../../core/frame.ts';
 import { DEFAULT_LIMITS } from '../../core/limits.ts';
 import { NO_SANDBOX } from '../sandbox/sandbox.ts';
@@ -46,5 +46,26 @@ test.each([
     diagnostics: [{ code: 'runner-protocol' }],
   });
   expect(passedOn.filter(({ byteLength }) => byteLength !== 2)).toEqual([]);
+  expect((await runner.ended).status).toBe(137);
+});
+
+test.each([
+  ['fills without end', 'upload', undefined, /^Filling the buffers took too long/],
+  ['runs without end', 'run', undefined, /loop that never ends/],
+  ['has a reader who never reads', 'download', new Promise(() => {}), /connection slow/],
+])('a run that %s is ended, and told why', async (_, phase, taken, why) => {
+  // Only the clock that shares out the time is faked, so that a busy machine cannot shift the blame.
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const runner = rogue(event({ type: 'phase', phase }));
+  const run = supervise(runner, {
+    job: { language: 'opencl', limits: { ...DEFAULT_LIMITS, runSeconds: 0.05 } },
+    sink: () => (queueMicrotask(() => vi.advanceTimersByTime(50)), taken),
+    signal: new AbortController().signal,
+  });
+  await expect(run).rejects.toMatchObject({
+    outcome: 'timeout',
+    diagnostics: [{ code: 'timeout', message: expect.stringMatching(why) }],
+  });
   expect((await runner.ended).status).toBe(137);
 });

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { failure, RunFailure, type Outcome } from '../../core/diagnostics.ts';
-import type { RunEvent } from '../../core/events.ts';
+import type { Phase, RunEvent } from '../../core/events.ts';
 import type { Job } from '../../core/job.ts';
 import { overLimit } from '../../core/limits.ts';
+import { TimeSpent } from '../../core/time-spent.ts';
 import type { CudaOutput, CudaRequest } from '../compilers/cuda-request.ts';
 import { describeCrash } from '../runner/faults.ts';
 import { unlessAborted } from './abort.ts';
@@ -38,7 +39,8 @@ class Supervisor {
   private readonly signal: AbortSignal;
   private readonly output: OutputRelay;
   private timer: NodeJS.Timeout | undefined;
-  private compiling = true;
+  /** From the end of compiling. */
+  private spent: TimeSpent | undefined;
   private hasCompiled = false;
 
   constructor(
@@ -64,7 +66,7 @@ class Supervisor {
   async run(): Promise<Outcome> {
     const { runner, output } = this;
     runner.onOutput = (stream, bytes) => output.add(stream, bytes);
-    this.startClock('compileSeconds', 'Compiling took too long.');
+    this.startClock('compileSeconds', () => 'Compiling took too long.');
     runner.send({ type: 'job', job: this.context.job }, this.context.executable);
     try {
       return await unlessAborted(this.relay(), this.signal);
@@ -81,10 +83,10 @@ class Supervisor {
     }
   }
 
-  private startClock(limit: 'compileSeconds' | 'runSeconds', what: string): void {
+  private startClock(limit: 'compileSeconds' | 'runSeconds', what: () => string): void {
     const { limits } = this.context.job;
     clearTimeout(this.timer);
-    const expire = (): void => this.stopper.abort(overLimit(limit, limits, what));
+    const expire = (): void => this.stopper.abort(overLimit(limit, limits, what()));
     this.timer = setTimeout(expire, Math.min(limits[limit] * 1000, 2 ** 31 - 1));
   }
 
@@ -107,12 +109,26 @@ class Supervisor {
         await nextTurn().then(nextTurn);
         return event.outcome;
       }
-      if (event.type === 'phase' && event.phase !== 'compile' && this.compiling) {
-        this.compiling = false;
-        this.startClock('runSeconds', 'The run took too long. Is there a loop that never ends?');
-      }
-      await this.context.sink(event);
+      if (event.type === 'phase') this.enter(event.phase);
+      await this.passOn(event);
     }
+  }
+
+  private enter(phase: Phase): void {
+    if (phase === 'compile') return;
+    if (this.spent) return void this.spent.turnTo(phase);
+    const spent = (this.spent = new TimeSpent(phase));
+    this.startClock('runSeconds', () => spent.tooLong());
+  }
+
+  /** The clock runs on while a reader holds the run back, since the run holds a device. */
+  private async passOn(event: RunEvent): Promise<void> {
+    const { spent } = this;
+    const taken = this.context.sink(event);
+    if (!taken || !spent) return taken;
+    const activity = spent.turnTo('waiting');
+    await taken;
+    spent.turnTo(activity);
   }
 
   private async compile(requests: CudaRequest[]): Promise<void> {
@@ -131,7 +147,7 @@ class Supervisor {
     }
     if (this.context.executable)
       return failure('fault', 'crash', `The program ended its own runner (status ${status}).`);
-    if (this.compiling) {
+    if (!this.spent) {
       const message = `The compiler crashed on this source (status ${status}). Macros or includes that nest without end can cause that.`;
       return failure('compile-error', 'compiler-crash', message);
     }
