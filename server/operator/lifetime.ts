@@ -19,6 +19,9 @@ export interface LifetimeSettings {
 
 /** Decides when a server or a worker ends by itself, so that a rented machine can switch off. */
 export class Lifetime {
+  /** Finding the devices and joining a fleet can be slow, and that is not idle time. */
+  private readyAt = Infinity;
+
   constructor(
     private readonly settings: LifetimeSettings,
     private readonly log: Logger,
@@ -27,14 +30,16 @@ export class Lifetime {
   remaining(idleMs: number): Pick<OperatorStatus, 'idleExitInMs' | 'lifetimeEndsInMs'> {
     const left = (seconds: number | undefined, usedMs: number): number | undefined =>
       seconds && Math.max(0, 1000 * seconds - usedMs);
+    const readyForMs = Math.max(0, performance.now() - this.readyAt);
     return {
-      idleExitInMs: left(this.settings.idleExit, idleMs),
+      idleExitInMs: left(this.settings.idleExit, Math.min(idleMs, readyForMs)),
       lifetimeEndsInMs: left(this.settings.maxLifetime, performance.now()),
     };
   }
 
-  /** Never resolves where neither time is set. */
+  /** To be called once work can come. Never resolves where neither time is set. */
   async over(host: { idleMs: number }): Promise<ExitReason> {
+    this.readyAt = performance.now();
     for (;;) {
       const { idleExitInMs = Infinity, lifetimeEndsInMs = Infinity } = this.remaining(host.idleMs);
       if (idleExitInMs === 0) return 'idle';
