@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // No test measures speed; these only end one that hangs.
-const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+const patience = { testTimeout: 240_000, hookTimeout: 240_000 };
 const execArgv = [
   // Each simulator's memory sets off a full collection, which helper threads make three times as dear.
   '--single-threaded-gc',

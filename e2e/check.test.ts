@@ -3,7 +3,7 @@ import { simulatorFor } from '../ptx/testing/simulate.ts';
 import { checkCases, disagreements, marksIn } from './testing/check-cases.ts';
 import { lanewise } from './testing/cli.ts';
 import { casesIn } from './testing/files.ts';
-import { source, useHost } from './testing/host.ts';
+import { source, useHost, withEnoughTime } from './testing/host.ts';
 import { startServer } from './testing/server.ts';
 import { thorough } from './testing/thorough.ts';
 
@@ -132,10 +132,9 @@ describe('a finding', () => {
 
   test('outlasts a kernel that never ends', async () => {
     const body = '*out = threadIdx.x;\nwhile (atomicAdd(out + 1, 0) == 0) {}';
-    const { outcome, diagnostics } = await check(
-      body,
-      { groups: [1], threads: [2] },
-      { timeout: 2 },
+    const { outcome, diagnostics } = await withEnoughTime(
+      (timeout) => check(body, { groups: [1], threads: [2] }, { timeout }),
+      (result) => result.diagnostics.length > 1,
     );
     expect([outcome, ...diagnostics.map(({ code }) => code)]).toEqual([
       'timeout',

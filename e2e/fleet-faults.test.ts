@@ -59,7 +59,7 @@ async function openFleet({ expect, onTestFinished }, options?) {
 }
 
 // They spend their time waiting.
-describe.concurrent('a fleet', { timeout: 60_000 }, () => {
+describe.concurrent('a fleet', () => {
   const poll = { timeout: 30_000 };
 
   test('has a slot for each card, pools cards of one model, and follows its workers', async (t) => {

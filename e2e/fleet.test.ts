@@ -210,7 +210,6 @@ test('an idle worker, and a server whose lifetime is over, end and run their com
   const broker = await nats();
   const ending = (name) => ['--on-exit', `echo $LANEWISE_EXIT_REASON > ${join(scratch, name)}`];
   const hub = await server(['--nats', broker.url]);
-  const idler = worker(['--nats', broker.url, '--idle-exit', '3s', ...ending('worker')]);
   const shortLived = await server([
     '--max-lifetime',
     '2',
@@ -219,6 +218,8 @@ test('an idle worker, and a server whose lifetime is over, end and run their com
     ...ending('server'),
   ]);
   const client = await Client.greeted(hub.url);
+  // Last, so that nothing slow stands between its joining and the run.
+  const idler = worker(['--nats', broker.url, '--idle-exit', '3s', ...ending('worker')]);
   await client.message(({ devices }) => devices?.length > 0);
   // A run that outlasts the idle time keeps it.
   const endless = source('k.cu', '__global__ void k(volatile int* p) { while (p[0] == 0) {} }');

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../core/limits.ts';
 import { Scratch } from './testing/files.ts';
-import { firstError, source, useHost } from './testing/host.ts';
+import { firstError, source, useHost, withEnoughTime } from './testing/host.ts';
 
 const MiB = 1024 ** 2;
 const run = useHost(() => ({
@@ -45,7 +45,10 @@ test('forks are refused past a count, and the children end with the program', as
 });
 
 test('a program that never ends keeps its output so far', async () => {
-  const result = await run(program('puts("begun"); pause();', { timeout: 1 }));
+  const result = await withEnoughTime(
+    (timeout) => run(program('puts("begun"); pause();', { timeout })),
+    ({ stdout }) => stdout !== '',
+  );
   expect(result).toMatchObject({ outcome: 'timeout', stdout: 'begun\n', exitCode: null });
 });
 

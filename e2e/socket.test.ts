@@ -1,6 +1,7 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../core/limits.ts';
 import { listen } from '../server/http/server.ts';
 import { Host } from '../server/jobs/host.ts';
@@ -93,16 +94,28 @@ test('runs wait their turn, a full queue refuses, and a closed tab frees its pla
   expect((await waiting.result).outcome).toBe('ok');
 });
 
-test('a reader that stalls holds its run back, and the server buffers little for it', async () => {
+test('a reader that stalls holds its run back, and gets all of it in the end', async () => {
+  const chunkCount = (events) => events.filter(({ type }) => type === 'chunk').length;
+  const sent = [];
+  const runOnHost = host.run.bind(host);
+  const spy = vi.spyOn(host, 'run').mockImplementation((request, context) => {
+    const sink = (event) => (sent.push(event), context.sink(event));
+    return runOnHost(request, { ...context, sink });
+  });
+  onTestFinished(() => spy.mockRestore());
+
   const client = await connect();
-  await client.run(QUICK);
-  const run = client.start({ ...QUICK, launch: launch([50_000_000]), timeout: 3 });
-  await run.until((event) => event.type === 'buffer');
   client.socket.pause();
-  await new Promise((resolve) => setTimeout(resolve, 3500));
+  const run = client.start({ ...QUICK, launch: launch([64 * 2 ** 18]) });
+  await expect.poll(() => chunkCount(sent)).toBeGreaterThan(0);
+  // Time for a server that does not hold back to show it. A slow machine only sends less.
+  await sleep(1500);
+  expect(chunkCount(sent)).toBeLessThan(32);
   client.socket.resume();
-  expect((await run.result).outcome).toBe('timeout');
-  expect(run.events.filter(({ type }) => type === 'chunk').length).toBeLessThan(60);
+  expect(await run.until(({ type }) => type === 'done')).toMatchObject({
+    event: { outcome: 'ok' },
+  });
+  expect(chunkCount(run.events)).toBe(64);
 });
 
 test.each([
@@ -141,9 +154,7 @@ test('another page cannot connect', async () => {
   await expect(connect(url, { origin: 'https://example.com' })).rejects.toThrow('403');
 });
 
-test('heartbeats go out, and a client that does not answer is dropped', async ({
-  onTestFinished,
-}) => {
+test('heartbeats go out, and a client that does not answer is dropped', async () => {
   const brisk = await listen(service(500), 0);
   onTestFinished(() => brisk.close());
   const client = await connect(`ws://127.0.0.1:${brisk.port}`, { autoPong: false });

@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { RunFailure } from '../../core/diagnostics.ts';
 
 const SCALE = process.env.LANEWISE_THOROUGH ? 20 : 1;
-export const FUZZ_TIMEOUT = { timeout: 120_000 * SCALE };
+export const FUZZ_TIMEOUT = { timeout: 240_000 * SCALE };
 
 /** No speed target: these only tell a small input that runs away from one that does not. */
 const RUNAWAY = { processorMs: 3000, bytes: 512 * 1024 ** 2 };

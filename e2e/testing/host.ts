@@ -11,6 +11,16 @@ export function firstError(result) {
   return result.diagnostics.find(({ severity }) => severity === 'error');
 }
 
+/**
+ * For a run that must get somewhere before it times out. A busy machine may keep it from that, so it
+ * is given longer until `gotThere`. The last result is given in any case, for the test to judge.
+ */
+export async function withEnoughTime(runFor, gotThere) {
+  let result;
+  for (const seconds of [1, 5, 20]) if (gotThere((result = await runFor(seconds)))) break;
+  return result;
+}
+
 /** Kept, with its runners and all that it has compiled, for the next file. It ends with the worker. */
 let usualHost: Promise<Host> | undefined;
 

@@ -8,7 +8,7 @@ import { resultOf, RunRecord, type RunResult } from '../../core/result.ts';
 export interface StartedRun {
   id: number;
   events: RunEvent[];
-  /** Resolves once such an event has arrived. */
+  /** Resolves once such an event has arrived. Rejects if the run ends or is refused without one. */
   until(test: (event: RunEvent) => boolean): Promise<unknown>;
   result: Promise<RunResult>;
 }
@@ -38,18 +38,19 @@ export class Client {
     this.socket.send(JSON.stringify(message));
   }
 
-  /** The first message that passes, whether it has arrived yet or not. */
+  /** The first message that passes, whether it has arrived yet or not. Rejects if none can come. */
   message(test: (message: ServerMessage) => boolean): Promise<ServerMessage> {
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       let seen = 0;
       const look = (): void => {
         const found = this.messages.slice(seen).find(test);
         seen = this.messages.length;
-        if (!found) return;
-        this.socket.off('message', look);
-        resolve(found);
+        if (!found && this.socket.readyState !== WebSocket.CLOSED) return;
+        this.socket.off('message', look).off('close', look);
+        if (found) resolve(found);
+        else reject(new Error('The socket closed before the awaited message.'));
       };
-      this.socket.on('message', look);
+      this.socket.on('message', look).on('close', look);
       look();
     });
   }
@@ -59,17 +60,35 @@ export class Client {
     const eventOf = (message: ServerMessage): RunEvent[] =>
       message.type === 'event' && message.id === id ? [message.event] : [];
     const events = (): RunEvent[] => this.messages.flatMap(eventOf);
-    const until: StartedRun['until'] = (test) => this.message((each) => eventOf(each).some(test));
+    const isLast = (message: ServerMessage): boolean =>
+      (message.type === 'error' && message.id === id) ||
+      eventOf(message).some(({ type }) => type === 'done');
+    const until: StartedRun['until'] = async (test) => {
+      let hasCome = false;
+      const last = await this.message(
+        (each) => (hasCome = eventOf(each).some(test)) || isLast(each),
+      );
+      if (hasCome) return last;
+      const reasons = events().filter(({ type }) => type === 'diagnostic');
+      throw new Error(
+        `The run ended before the awaited event: ${JSON.stringify([...reasons, last])}`,
+      );
+    };
     this.send({ type: 'run', id, request });
-    const result = until((event) => event.type === 'done').then(() => {
+    const collect = async (): Promise<RunResult> => {
+      await until((event) => event.type === 'done');
       const record = new RunRecord();
       for (const event of events()) record.add(event);
       return resultOf(record);
-    });
+    };
+    let result: Promise<RunResult> | undefined;
     return {
       id,
       until,
-      result,
+      // Only when asked for, since some runs are meant to be refused or dropped.
+      get result() {
+        return (result ??= collect());
+      },
       get events() {
         return events();
       },

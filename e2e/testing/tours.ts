@@ -41,7 +41,6 @@ async function visitDialog({ bench, look }, name, open, ready?) {
   await expect
     .poll(() => opener.evaluate((button) => button.matches(':focus')), {
       message: `focus after ${name}`,
-      timeout: 5000,
     })
     .toBe(true);
 }
