@@ -3,6 +3,7 @@ import type { Kernel, Parameter, PointerType, ValueType } from '../signature.ts'
 import type { SourceFile } from '../source/files.ts';
 import { codeOnly } from '../source/scan.ts';
 import { inferImage } from './images.ts';
+import { findMatrixProduct, type MatrixProduct } from './matrix-product.ts';
 import type {
   ArgumentFields,
   ArgumentValue,
@@ -55,6 +56,15 @@ function isSize(name: string, type: ValueType): boolean {
   return type.kind === 'scalar' && !isFloat(type.scalar) && type.size > 1 && SIZE_NAME.test(name);
 }
 
+function productOf({ parameters }: Kernel, code: string): MatrixProduct | undefined {
+  const buffers = parameters.filter(
+    ({ type }) => type.kind === 'pointer' && type.space !== 'local',
+  );
+  const sizes = parameters.filter(({ name, type }) => isSize(name, type));
+  const namesOf = (some: Parameter[]): string[] => some.map(({ name }) => name);
+  return findMatrixProduct(code, namesOf(buffers), namesOf(sizes));
+}
+
 class Inference {
   private readonly constants: Record<string, number> = {};
   private readonly buffers: Record<string, BufferSpec> = {};
@@ -64,6 +74,7 @@ class Inference {
   private readonly extents: string[];
   /** Slowest axis first. Several sizes on a 1D grid usually mean a row for each thread. */
   private readonly shape: string[];
+  private readonly product: MatrixProduct | undefined;
 
   constructor(
     private readonly kernel: Kernel,
@@ -91,13 +102,16 @@ class Inference {
     this.extents = axes === 1 ? [first] : [width, height, first].slice(0, axes);
     this.shape = rank > axes ? sizes.slice(0, 2) : this.extents.toReversed();
     for (const name of this.shape) this.constants[name] = this.side;
+    this.product = axes === 2 ? productOf(kernel, code) : undefined;
   }
 
   launch(): Launch {
     const { kernel, threads } = this;
     const step: KernelStep = {
       kernel: kernel.name,
-      groups: this.extents.map((extent, axis) => `cdiv(${extent}, ${threads[axis] ?? 1})`),
+      groups: (this.product?.extents ?? this.extents).map(
+        (extent, axis) => `cdiv(${extent}, ${threads[axis] ?? 1})`,
+      ),
     };
     if (!kernel.threads) step.threads = threads;
     if (kernel.usesDynamicShared) step.sharedBytes = `${this.blockSize} * 8`;
@@ -166,7 +180,7 @@ class Inference {
     const parts = Math.max(1, Math.round(pointer.targetSize / sizeOf(type)));
     const shape = pointer.fixedBytes
       ? [Math.ceil(pointer.fixedBytes / sizeOf(type))]
-      : [...this.shape, ...(parts > 1 ? [parts] : [])];
+      : [...(this.product?.shapes.get(name) ?? this.shape), ...(parts > 1 ? [parts] : [])];
     if (pointer.scalar === null || this.isOutput(name, pointer)) return { type, shape };
     // Integers are often indices, so they stay inside the other buffers.
     return { type, shape, fill: isFloat(type) ? 'i % 1000' : `i % ${Math.min(this.side, 100)}` };
