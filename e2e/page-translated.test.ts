@@ -104,3 +104,28 @@ thorough('a browser with no WebGPU says so, and offers the simulator', async () 
   });
   await textOf(bench.result).toContain('WebGPU, which this browser lacks');
 });
+
+thorough("the browser's time limit says what took the time, and the next run works", async () => {
+  const bench = await open({ url: `${open.origin()}/?device=sim` });
+  const { clock } = bench.page;
+  await bench.pasteCode(
+    kernel('if (i == 0) printf("begun\\n"); while (out[0] == 0) atomicAdd(out + 1, 1);'),
+  );
+  await bench.pasteLaunch(LAUNCH);
+  await clock.install();
+  await bench.button('Run').click();
+  await textOf(bench.result).toContain('begun');
+  await clock.fastForward(60_000);
+  expect(await bench.outcome()).toBe('timeout');
+  await textOf(bench.result).toContain('loop that never ends? The limit in the browser is 60 s.');
+
+  const filled = (fill) => ({ ...LAUNCH, buffers: { out: { ...LAUNCH.buffers.out, fill } } });
+  await bench.pasteLaunch(filled('1'));
+  expect(await bench.run()).toBe('ok');
+
+  await bench.pasteLaunch(filled('sum(k, 1e15, 0)'));
+  await bench.button('Run').click();
+  await expect
+    .poll(() => clock.fastForward(60_000).then(() => bench.result.innerText()))
+    .toContain('Filling the buffers took too long');
+});
