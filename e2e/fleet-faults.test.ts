@@ -1,11 +1,15 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Objm } from '@nats-io/obj';
+import { pino } from 'pino';
 import { describe, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../core/limits.ts';
 import { costSoFar } from '../core/operator.ts';
 import { RunRecord } from '../core/result.ts';
 import { SIMULATOR } from '../ptx/machine/card.ts';
+import { Connection } from '../server/fleet/connection.ts';
 import { describeMembers, Member } from '../server/fleet/member.ts';
+import { deliveriesFor, noticesFor, requestBucketOf } from '../server/fleet/subjects.ts';
 import { fleetHost, joinWorker, pretendedHost } from './testing/fleet.ts';
 import { source } from './testing/host.ts';
 import { startNats } from './testing/nats.ts';
@@ -226,6 +230,31 @@ describe.concurrent('a fleet', () => {
     t.expect(message).toMatch(/worker is Lanewise 99\.0\.0, and the server is \d/);
     t.expect(await fleet.listed()).toMatchObject([{ state: 'refused', note: message }]);
     t.expect(await fleet.ids()).toEqual([]);
+  });
+
+  test('has workers ignore stored bytes that a consumer pushes to their subjects', async (t) => {
+    const fleet = await openFleet(t);
+    const warnings = [];
+    const log = pino({ level: 'warn' }, { write: (line) => void warnings.push(line) });
+    const { worker } = await fleet.join(['L4'], untilStopped, { log });
+    const other = await Connection.open({ url: new URL(fleet.nats.url) }, log);
+    t.onTestFinished(() => other.close());
+    const refusal = (message) => JSON.stringify({ type: 'refused', message });
+
+    // A worker may make consumers on its own bucket, and NATS lets it name any place to deliver to.
+    const bucket = requestBucketOf('other');
+    const store = await new Objm(other.js).create(bucket);
+    await store.putBlob({ name: 'request' }, Buffer.from(refusal('from the bucket')));
+    const { consumers } = await other.js.jetstreamManager();
+    for (const deliver_subject of [noticesFor(worker.id), deliveriesFor(worker.id)]) {
+      const { name } = await consumers.add(`OBJ_${bucket}`, { deliver_subject });
+      const delivered = async () => (await consumers.info(`OBJ_${bucket}`, name)).delivered;
+      await t.expect.poll(delivered, poll).toMatchObject({ consumer_seq: 2 });
+    }
+
+    other.nats.publish(noticesFor(worker.id), refusal('as the server sends it'));
+    t.expect((await worker.refused).message).toBe('as the server sends it');
+    t.expect(warnings).toEqual([]);
   });
 
   test('ends a run whose worker says the impossible', async (t) => {

@@ -29,6 +29,7 @@ import {
 import { Outbox } from './outbox.ts';
 import {
   deliveriesFor,
+  jobsFor,
   noticesFor,
   reportsFrom,
   requestBucketOf,
@@ -66,18 +67,14 @@ export class Worker {
   ) {
     const { connection, name } = options;
     this.id = `${name}.${randomBytes(4).toString('hex')}`;
-    connection.nats.subscribe(deliveriesFor(this.id), {
-      callback: (error, message) => void (error ?? this.accept(message)),
-    });
+    this.listen(deliveriesFor(this.id), jobsFor(this.id), (message) => this.accept(message));
     this.refused = new Promise((resolve) => {
       void connection.failed.then(resolve);
-      connection.nats.subscribe(noticesFor(this.id), {
-        callback: (error, message) => {
-          const notice = error ? undefined : readJson(noticeSchema, message.data);
-          if (notice?.type === 'stop') this.runs.get(notice.attempt)?.stop.abort();
-          if (notice?.type === 'end-session') options.host.endSession(notice.session);
-          if (notice?.type === 'refused') resolve(new Error(notice.message));
-        },
+      this.listen(noticesFor(this.id), noticesFor(this.id), ({ data }) => {
+        const notice = readJson(noticeSchema, data);
+        if (notice?.type === 'stop') this.runs.get(notice.attempt)?.stop.abort();
+        if (notice?.type === 'end-session') options.host.endSession(notice.session);
+        if (notice?.type === 'refused') resolve(new Error(notice.message));
       });
     });
   }
@@ -103,6 +100,18 @@ export class Worker {
     if (connection.isUp) await this.bucket.delete(this.id).catch(() => undefined);
     await connection.close();
     for (const { stop } of this.runs.values()) stop.abort();
+  }
+
+  /**
+   * Another worker can have NATS push its stored requests, which users wrote, to any subject. They
+   * keep the subject that they were published to, and only the server may publish to `origin`.
+   */
+  private listen(subject: string, origin: string, receive: (message: Msg) => void): void {
+    this.options.connection.nats.subscribe(subject, {
+      callback: (error, message) => {
+        if (!error && message.subject === origin) receive(message);
+      },
+    });
   }
 
   private async beat(): Promise<void> {
