@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Kvm } from '@nats-io/kv';
 import { Objm } from '@nats-io/obj';
 import { pino } from 'pino';
 import { describe, test } from 'vitest';
@@ -9,7 +10,12 @@ import { RunRecord } from '../core/result.ts';
 import { SIMULATOR } from '../ptx/machine/card.ts';
 import { Connection } from '../server/fleet/connection.ts';
 import { describeMembers, Member } from '../server/fleet/member.ts';
-import { deliveriesFor, noticesFor, requestBucketOf } from '../server/fleet/subjects.ts';
+import {
+  deliveriesFor,
+  noticesFor,
+  requestBucketOf,
+  WORKER_BUCKET,
+} from '../server/fleet/subjects.ts';
 import { fleetHost, joinWorker, pretendedHost } from './testing/fleet.ts';
 import { source } from './testing/host.ts';
 import { startNats } from './testing/nats.ts';
@@ -255,6 +261,29 @@ describe.concurrent('a fleet', () => {
     other.nats.publish(noticesFor(worker.id), refusal('as the server sends it'));
     t.expect((await worker.refused).message).toBe('as the server sends it');
     t.expect(warnings).toEqual([]);
+  });
+
+  test("does not take an answer of NATS's, sent to a worker's key, for its announcement", async (t) => {
+    const fleet = await openFleet(t);
+    const { worker } = await fleet.join(['L4'], untilStopped);
+    const other = await Connection.open(
+      { url: new URL(fleet.nats.url) },
+      pino({ level: 'silent' }),
+    );
+    t.onTestFinished(() => other.close());
+    const bucket = await new Kvm(other.js).open(WORKER_BUCKET);
+    for (const id of [worker.id, 'nobody.1']) {
+      const reply = `$KV.${WORKER_BUCKET}.${id}`;
+      other.nats.publish(`$JS.API.STREAM.MSG.GET.KV_${WORKER_BUCKET}`, '{"seq":1}', { reply });
+    }
+    await t.expect.poll(() => bucket.get('nobody.1'), poll).not.toBeNull();
+
+    // The server reads announcements in order, so it has read those when it lists this worker.
+    const later = await fleet.join(['L4'], untilStopped);
+    t.expect((await fleet.listed()).map(({ id, note }) => [id, note])).toEqual([
+      [worker.id, undefined],
+      [later.worker.id, undefined],
+    ]);
   });
 
   test('ends a run whose worker says the impossible', async (t) => {

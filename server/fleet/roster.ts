@@ -56,6 +56,9 @@ export class Roster {
   announced(id: string, bytes: Uint8Array | undefined): void {
     const known = this.entries.get(id);
     if (!bytes) return known && isPresent(known) ? this.move(known, 'left') : undefined;
+    const greeting = readJson(greetingSchema, bytes);
+    // No release sent this: NATS stores its own answers under any key that a request names.
+    if (!greeting) return;
     const now = performance.now();
     const entry = known ?? { id, state: 'left', firstHeardAt: now, heardAt: now, silentMs: 0 };
     this.entries.set(id, Object.assign(entry, { heardAt: now, silentMs: 0 }));
@@ -63,7 +66,7 @@ export class Roster {
     const first = entry.member ? undefined : readJson(announcementSchema, bytes);
     const latest = entry.member ? readJson(beatSchema, bytes) : first;
     if (latest?.version !== this.version || latest.protocol !== FLEET_PROTOCOL) {
-      entry.note = this.whyRefused(bytes);
+      entry.note = this.whyRefused(greeting.version);
       this.observer.refused(id, entry.note);
       return this.move(entry, 'refused');
     }
@@ -94,11 +97,10 @@ export class Roster {
     return { workers: [...this.entries.values()].map(statusOf), earlier: { ...this.earlier } };
   }
 
-  private whyRefused(bytes: Uint8Array): string {
-    const theirs = readJson(greetingSchema, bytes);
+  private whyRefused(version: string): string {
     const advice = 'Install the same release on both.';
-    if (theirs && theirs.version !== this.version)
-      return `This worker is Lanewise ${theirs.version}, and the server is ${this.version}. ${advice}`;
+    if (version !== this.version)
+      return `This worker is Lanewise ${version}, and the server is ${this.version}. ${advice}`;
     return `This worker speaks another version of the fleet's protocol than the server, Lanewise ${this.version}. ${advice}`;
   }
 
