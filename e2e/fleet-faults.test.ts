@@ -55,6 +55,14 @@ async function openFleet({ expect, onTestFinished }, options?) {
         .toContain(joined.worker.id);
       return joined;
     },
+    async connect() {
+      const connection = await Connection.open(
+        { url: new URL(nats.url) },
+        pino({ level: 'silent' }),
+      );
+      onTestFinished(() => connection.close());
+      return connection;
+    },
     start(request = {}, context = {}) {
       const [record, stop] = [new RunRecord(), new AbortController()];
       const requester = { address: 'a', session: 'a' };
@@ -243,8 +251,7 @@ describe.concurrent('a fleet', () => {
     const warnings = [];
     const log = pino({ level: 'warn' }, { write: (line) => void warnings.push(line) });
     const { worker } = await fleet.join(['L4'], untilStopped, { log });
-    const other = await Connection.open({ url: new URL(fleet.nats.url) }, log);
-    t.onTestFinished(() => other.close());
+    const other = await fleet.connect();
     const refusal = (message) => JSON.stringify({ type: 'refused', message });
 
     // A worker may make consumers on its own bucket, and NATS lets it name any place to deliver to.
@@ -266,11 +273,7 @@ describe.concurrent('a fleet', () => {
   test("does not take an answer of NATS's, sent to a worker's key, for its announcement", async (t) => {
     const fleet = await openFleet(t);
     const { worker } = await fleet.join(['L4'], untilStopped);
-    const other = await Connection.open(
-      { url: new URL(fleet.nats.url) },
-      pino({ level: 'silent' }),
-    );
-    t.onTestFinished(() => other.close());
+    const other = await fleet.connect();
     const bucket = await new Kvm(other.js).open(WORKER_BUCKET);
     for (const id of [worker.id, 'nobody.1']) {
       const reply = `$KV.${WORKER_BUCKET}.${id}`;

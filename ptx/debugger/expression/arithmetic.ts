@@ -1,7 +1,7 @@
 import { f16round } from '@petamoriken/float16';
 import { isFloat, type Scalar, type ScalarType } from '../../../core/scalar.ts';
 import { scalarValueType } from '../../../core/signature.ts';
-import { type CType } from '../../debug/c-types.ts';
+import type { CType } from '../../debug/c-types.ts';
 import { INT, Unavailable, UNSIGNED } from './values.ts';
 
 /** C's conversions and operators on numbers. 64-bit integers are bigints. */

@@ -1,7 +1,7 @@
 import { getFloat16 } from '@petamoriken/float16';
 import type { Scalar, ScalarType } from '../../../core/scalar.ts';
 import { scalarValueType } from '../../../core/signature.ts';
-import { type CType, type Member } from '../../debug/c-types.ts';
+import type { CType, Member } from '../../debug/c-types.ts';
 import { highWordOf, REGION, regionOf } from '../../machine/memory.ts';
 import type { Activation } from '../threads.ts';
 
