@@ -16,6 +16,7 @@ import { Declarations } from '../ptx/debug/declarations.ts';
 import { DeclaredTypes } from '../ptx/host/declared-types.ts';
 import { HostSource } from '../ptx/host/host-source.ts';
 import { findStructs } from '../server/runner/opencl/structs.ts';
+import { adapt } from '../web/check/wgsl/adapt.ts';
 import { COPIES, withoutRunaway } from './testing/fuzz.ts';
 import { thorough } from './testing/thorough.ts';
 
@@ -62,10 +63,20 @@ function declaredTypes(text) {
   return [types.parametersOf('k', 2).length, types.typeOfPointer('p').trim(), ...absent];
 }
 
-function sharedType(text) {
-  const owner = { name: 'k<1>', file: 'a.cu', line: 3 };
+function sharedType(text, line = 3) {
+  const owner = { name: 'k<1>', file: 'a.cu', line };
   const declarations = new Declarations(filesOf(codeOnly(text)), () => undefined);
   return declarations.typeOf({ name: 't', ordinal: 0, bytes: 32, owner }).type.name;
+}
+
+async function expectWithLongComments(text, name, read, expected) {
+  const comment = `/*${many('-')}*/`;
+  // A few gaps at a time, to keep within the limit on a source's size.
+  for (let turn = 0; turn < 10; turn++) {
+    let gap = 0;
+    const spaced = text.replace(/(?<=\S) /g, () => (gap++ % 10 === turn ? comment : ' '));
+    expect(await withoutRunaway(name, () => read(spaced))).toEqual(expected);
+  }
 }
 
 thorough.each([
@@ -80,15 +91,25 @@ thorough.each([
     (text) => new HostSource(filesOf(text)).variableSetAt(HOST_LINE, 'cudaMalloc'),
     'p',
   ],
-])('%s: long comments change nothing', async (name, read, expected) => {
-  const comment = `/*${many('-')}*/`;
-  // A few gaps at a time, to keep within the limit on a source's size.
-  for (let turn = 0; turn < 10; turn++) {
-    let gap = 0;
-    const spaced = PROGRAM.replace(/(?<=\S) /g, () => (gap++ % 10 === turn ? comment : ' '));
-    expect(await withoutRunaway(name, () => read(spaced))).toEqual(expected);
-  }
+])('%s: long comments change nothing', (name, read, expected) =>
+  expectWithLongComments(PROGRAM, name, read, expected),
+);
+
+thorough('WGSL for the race detector: long comments change nothing', () => {
+  const shader = `@id(0) override n : u32 = 4u ; var < private > p : u32 ; var < workgroup > w : u32 ;
+    @group(0) @binding(0) var < storage , read_write > d : array < u32 > ; fn f ( a : u32 ) { }
+    @compute @workgroup_size(8) fn k ( ) { let v = workgroupUniformLoad ( & w ) ; }`;
+  const spaces = (text) => Object.fromEntries(adapt(text, {}).spaces);
+  return expectWithLongComments(shader, 'adapt', spaces, { w: 'workgroup', d: 'storage' });
 });
+
+thorough.each(['const ', 'typedef ', 'template<', '__align__(', '__attribute__(('])(
+  'a shared array is typed beside very many of %s',
+  async (piece) => {
+    const text = `#if 0\n${many(piece)} __shared__ ;\n#endif\n${PROGRAM}`;
+    expect(await withoutRunaway(piece, () => sharedType(text, 2))).toContain('[8]');
+  },
+);
 
 const gridOf = (body) =>
   findShortGrid({ ...GRID, body, integers: new Map([['n', 20]]), lengths: new Map() })?.name;

@@ -20,8 +20,10 @@ export interface SharedSymbol {
 }
 
 const DEEPEST_MACRO = 8;
+// Here and in TEMPLATE_HEADER, what is never closed still matches, so that it is not scanned twice.
 const SPECIFIERS =
-  /\b(?:__shared__|__device__|static|extern)\b|\b(?:__align__|alignas)\s*\([^;]*?\)+|__attribute__\s*\(\(.*?\)\)+/g;
+  /\b(?:__shared__|__device__|static|extern)\b|\b(?:__align__|alignas)\s*\([^)]*\)*|__attribute__\s*\(\([^]*?(?:\)\)+|$)/g;
+const TEMPLATE_HEADER = /\btemplate\s*<(?:([^;{}]*?)>\s*[\w[]|[^;{}]*)/g;
 const DECLARATOR = /(?<![*\s])([*\s]*)\b(\w+)\s*((?:\[[^[\]]*\]\s*)*)$/;
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
@@ -111,10 +113,11 @@ export class Declarations {
   /** What a macro, a constant or an alias stands for, if the sources define it in one way only. */
   private definitionOf(name: string): string | undefined {
     if (!/^\w+$/.test(name)) return undefined;
+    // They look back from the name, since looking ahead from each keyword takes quadratic time.
     const forms = [
       macroPattern(name),
-      `\\b(?:using|const(?:expr)?\\b[\\w ]*?)(?<!\\s)\\s+${name}\\s*=([^;,]+)`,
-      `\\btypedef\\s([^;{}]+?)\\b${name}\\s*;`,
+      `\\b${name}(?=\\s*=)(?<=\\b(?:using|const(?:expr)?\\b[\\w ]*?)(?<!\\s)\\s+${name})\\s*=([^;,]+)`,
+      `\\b${name}(?=\\s*;)(?<=\\btypedef\\s([^;{}]+)${name})`,
     ];
     return this.soleMatch(forms.join('|'), (groups) => groups.join(''));
   }
@@ -152,7 +155,9 @@ function sharedDeclarators(text: string, start: number): Declarator[] {
 /** Pairs the arguments in `tile<float,4>` with the last template header before the declaration. */
 function templateArguments(functionName: string, before: string): Map<string, string> {
   const given = /<(.*)>$/.exec(functionName)?.[1];
-  const header = [...before.matchAll(/\btemplate\s*<([^;{}]*?)>\s*[\w[]/g)].at(-1)?.[1];
+  const header = [...before.matchAll(TEMPLATE_HEADER)].findLast(
+    ([, list]) => list !== undefined,
+  )?.[1];
   if (!given || !header) return new Map();
   const values = splitList(given);
   const names = splitList(header).map((each) => /\b(\w+)\s*(?:=.*)?$/s.exec(each)?.[1] ?? '');

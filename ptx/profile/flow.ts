@@ -164,7 +164,11 @@ export class Flow {
   /** The maths library has selects of its own, which are no choice of the user's. */
   private hasChoice({ file, line }: LineTally): boolean {
     const code = (at: number): string => codeOnly(sourceLine(this.origin.files, file, at) ?? '');
-    return /\b(?:if|else)\b|\?/.test(code(line)) || /\b(?:if|else)\b[^;]*$/.test(code(line - 1));
+    const unfinished = (): string =>
+      code(line - 1)
+        .split(';')
+        .at(-1)!;
+    return /\b(?:if|else)\b|\?/.test(code(line)) || /\b(?:if|else)\b/.test(unfinished());
   }
 
   /** Goes by the first active lane. */

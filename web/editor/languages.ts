@@ -11,7 +11,8 @@ const JSON_GRAMMAR: monaco.languages.IMonarchLanguage = {
   tokenizer: {
     root: [
       [/"(?:[^"\\]|\\.)*"(?=\s*:)/, 'builtin'],
-      [/"(?:[^"\\]|\\.)*"/, 'string'],
+      // A string that is not closed still matches, so that its line is not scanned from each quote.
+      [/"(?:[^"\\]|\\.)*"?/, 'string'],
       [/-?\d[\d.eE+-]*/, 'number'],
       [/true|false|null/, 'keyword'],
     ],

@@ -19,7 +19,8 @@ const BEYOND_IT: [RegExp, string][] = [
   [/\bf16\b|\b(?:vec|mat\dx)\dh\b/, 'f16'],
 ];
 
-const MODULE_VARIABLE = /\bvar\s*<\s*(workgroup|uniform|storage[^>]*?)\s*>\s*(\w+)\s*:([^;]+);/g;
+const MODULE_VARIABLE =
+  /\bvar\s*<\s*(workgroup|uniform|storage(?:[^>]*[^>\s])?)\s*>\s*(\w+)\s*:([^;]+);/g;
 const LONE_VALUE = /^\s*(?:[fiu]32|bool|atomic|vec\d\w?|mat\dx\d\w?)\b/;
 const UNIFORM_LOAD = /\b((?:let|var)\s[^=;]+=)\s*workgroupUniformLoad\s*\(\s*&([^;]+)\)\s*;/g;
 
