@@ -1,11 +1,14 @@
 import { once, setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describe, onTestFinished } from 'vitest';
+import { describe, expect, onTestFinished } from 'vitest';
 import { DEFAULT_LIMITS } from '../core/limits.ts';
 import { Call } from '../ptx/host/call.ts';
 import { Handles } from '../ptx/host/handles.ts';
+import { disassemble } from '../server/compilers/disassemble.ts';
+import { awaitCompiler } from '../server/compilers/one-shot.ts';
 import { Grader } from '../server/courses/grader.ts';
 import { Attempt } from '../server/fleet/attempt.ts';
+import { checkMessageSize } from '../server/http/message-size.ts';
 import { Host } from '../server/jobs/host.ts';
 import { RunnerProcess } from '../server/jobs/runner-process.ts';
 import { withLength } from '../server/runner/messages.ts';
@@ -45,6 +48,43 @@ describe('a frame', () => {
     ['bytes from a runner', 16 * MiB, fromRunner, 'impossible length'],
     ['bytes from a worker', 64 * MiB, fromWorker, 'malformed reply'],
   ]);
+});
+
+describe("a compiler's output", () => {
+  const { signal } = new AbortController();
+  const writing = (bytes, channel) =>
+    NO_SANDBOX.start({
+      command: ['sh', '-c', `cat >/dev/null; head -c ${bytes} /dev/zero >&${channel}`],
+      readable: [],
+      memoryBytes: 1 << 30,
+    });
+  async function compile(bytes, channel) {
+    const child = writing(bytes, channel);
+    child.channel(0).end();
+    const { stdout, log, isCut } = await awaitCompiler(child, DEFAULT_LIMITS, signal);
+    if (isCut) throw new Error('cut short');
+    expect(stdout.length + log.length).toBe(bytes);
+  }
+  async function list(bytes) {
+    const sandbox = { start: () => writing(bytes, 1) };
+    expect((await disassemble('nvdisasm', new Uint8Array(), sandbox, signal)).length).toBe(bytes);
+  }
+  eachLimit([
+    ['bytes of code', 64 * MiB, (n) => compile(n, 1), '64 MiB'],
+    ['bytes of a log', MiB, (n) => compile(n, 2), 'cut short'],
+    ['bytes of machine code as text', 32 * MiB, list, '32 MiB'],
+  ]);
+});
+
+describe('a message, however much data is allowed', () => {
+  function receive(length) {
+    const json = Buffer.alloc(length, 'x');
+    json.write('{"text":"');
+    json.write('"}', length - 2);
+    checkMessageSize(json, { ...DEFAULT_LIMITS, dataBytes: 1024 * MiB });
+    expect(json.toString('latin1').length).toBe(length);
+  }
+  eachLimit([['bytes', 500 * MiB, receive, 'too large']], thorough);
 });
 
 describe('submissions that wait to be graded', () => {

@@ -21,6 +21,8 @@ export async function disassemble(
   });
   child.channel(0).end(cubin);
   const { stdout, stderr, exit } = await child.finish(MOST_BYTES, 4096, signal);
+  if (stdout.length > MOST_BYTES)
+    throw failure('limit', 'code-size', 'The machine code is larger than 32 MiB as text.');
   if (exit.status === 0) return stdout.toString();
   throw failure(
     'host-error',
