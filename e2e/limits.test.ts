@@ -25,7 +25,7 @@ import { asFiles, exerciseFiles, Person, SMALL_COURSE } from './testing/workshop
 /**
  * Each limit takes its own value and refuses one more. The numbers are written out, so that changing
  * one fails here. program-limits.test.ts has those that need a running program, and the limits-* files
- * those of files, of code and of the host's own parts.
+ * those of files, of code, of the host's own parts and of what is kept.
  */
 
 const FILES = [{ name: 'a.cl', text: '' }];
