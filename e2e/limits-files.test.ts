@@ -5,6 +5,7 @@ import { read } from '../core/data/testing/read.ts';
 import { readCourseFolder } from '../server/courses/folder.ts';
 import { readCourse } from '../server/courses/read.ts';
 import { readChosenFolder } from '../web/workshop/teach/course-upload.ts';
+import { useGrader } from './testing/courses.ts';
 import { Scratch } from './testing/files.ts';
 import { eachLimit, MiB, nested, times } from './testing/limits.ts';
 import { thorough } from './testing/thorough.ts';
@@ -74,6 +75,17 @@ describe('a course', () => {
     for (const [at, size] of sizes.entries()) truncateSync(scratch.write(`${at}.md`, ''), size);
     readCourseFolder(scratch.path);
   }
+  const grading = useGrader();
+  function withWgslValues(n) {
+    const files = {
+      ...exerciseFiles('One'),
+      'exercise.json': JSON.stringify({ cases: [{ constants: { n }, public: true }] }),
+    };
+    // The solutions fill one block's worth.
+    files['launch.json'] = files['launch.json'].replace('i * 7', 'i < 32 ? i * 7 : 0');
+    const { exercises } = readCourse([SMALL_COURSE[0], ...asFiles(files, '1-one/')]);
+    return grading.grader.publicExercise(exercises[0]);
+  }
   function upload(bytes) {
     const file = new File([new Uint8Array(bytes)], 'a.md');
     return readChosenFolder([Object.assign(file, { webkitRelativePath: 'course/a.md' })]);
@@ -89,5 +101,11 @@ describe('a course', () => {
     ['bytes of an upload', 11 * MiB, upload, '11 MiB'],
     ['bytes', 64 * MiB, (n) => folderOf([1, n - 1]), '64 MiB'],
   ]);
-  eachLimit([['files', 5000, (n) => folderOf(times(n, () => 0)), '5000 files']], thorough);
+  eachLimit(
+    [
+      ['files', 5000, (n) => folderOf(times(n, () => 0)), '5000 files'],
+      ['expected values of a WGSL case', 100_000, withWgslValues, '100,000 expected values'],
+    ],
+    thorough,
+  );
 });
